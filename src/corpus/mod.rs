@@ -1,0 +1,56 @@
+//! Documents, and the collection that every question is asked of.
+
+mod class;
+mod date;
+mod document;
+mod invention;
+
+pub use class::{ClassCode, ClassLevel};
+pub use date::Date;
+pub use document::{Applicant, Document, Field};
+pub use invention::Inventions;
+
+/// Documents in the order they were read, grouped into inventions.
+///
+/// It derefs to a slice of [`Document`]s. Results have one row per document, in this order.
+#[derive(Clone, Debug, Default)]
+pub struct Corpus {
+    documents: Vec<Document>,
+    inventions: Inventions,
+}
+
+impl Corpus {
+    /// Takes `documents`, and groups those that share a family or a text.
+    pub fn new(documents: Vec<Document>) -> Self {
+        Self { inventions: Inventions::of(&documents), documents }
+    }
+
+    /// Which documents describe the same invention.
+    pub fn inventions(&self) -> &Inventions {
+        &self.inventions
+    }
+
+    /// Each document's label, if it has one.
+    pub fn labels(&self) -> Vec<Option<&str>> {
+        self.iter().map(|document| document.label.as_deref()).collect()
+    }
+
+    /// Gives the documents back.
+    pub fn into_documents(self) -> Vec<Document> {
+        self.documents
+    }
+}
+
+impl std::ops::Deref for Corpus {
+    type Target = [Document];
+
+    fn deref(&self) -> &[Document] {
+        &self.documents
+    }
+}
+
+impl FromIterator<Document> for Corpus {
+    fn from_iter<I: IntoIterator<Item = Document>>(documents: I) -> Self {
+        Self::new(documents.into_iter().collect())
+    }
+}

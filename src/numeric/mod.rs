@@ -1,0 +1,17 @@
+//! The kernels that make the models fast, and the rules that keep them repeatable.
+//!
+//! A result depends on the data and the seed alone. So work is cut by the data, never by the
+//! thread count; floating-point sums have one owner or are added in shard order; and vectors are
+//! always 16 lanes wide, with multiply and add kept apart, whatever the processor offers.
+
+pub mod math;
+
+pub mod parallel;
+
+pub mod random;
+
+pub mod rank;
+
+pub mod rows;
+
+pub mod simd;
