@@ -100,6 +100,15 @@ pub enum Error {
         source: io::Error,
     },
 
+    /// A file does not hold documents in a form that can be read.
+    #[error("{}: {reason}", path.display())]
+    Unreadable {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it, and where.
+        reason: String,
+    },
+
     /// A saved file is damaged, or is not one of ours.
     #[error("{}: {reason}", path.display())]
     Unloadable {

@@ -11,6 +11,11 @@ pub mod corpus;
 
 pub mod pipeline;
 
+#[cfg(feature = "read")]
+pub mod read;
+#[cfg(feature = "read")]
+pub use read::{read, read_all};
+
 pub mod store;
 
 pub mod text;

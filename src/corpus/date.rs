@@ -1,11 +1,17 @@
 //! Dates that may be known only to the year.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Error, Result};
+
 /// A day or, where the source gives no more, a year. A bare year sorts before its days.
+///
+/// It is written, parsed and serialised as `2021-06-22` or `2021`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Date {
     year: i16,
     month_and_day: Option<(i8, i8)>,
@@ -40,5 +46,39 @@ impl fmt::Display for Date {
             Some((month, day)) => write!(f, "{:04}-{month:02}-{day:02}", self.year),
             None => write!(f, "{:04}", self.year),
         }
+    }
+}
+
+impl FromStr for Date {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut parts = text.split('-');
+        let year = parts.next().filter(|year| year.len() == 4).and_then(|year| year.parse().ok());
+        let mut parts = parts.map(str::parse);
+        let date = match (year, parts.next(), parts.next(), parts.next()) {
+            (Some(year), None, ..) => Some(Self::in_year(year)),
+            (Some(year), Some(Ok(month)), Some(Ok(day)), None) => Self::new(year, month, day),
+            _ => None,
+        };
+        date.ok_or_else(|| Error::Setting {
+            setting: "a date",
+            value: format!("{text:?}"),
+            expected: "a day such as 2021-06-22, or a year".into(),
+        })
+    }
+}
+
+impl TryFrom<String> for Date {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+impl From<Date> for String {
+    fn from(date: Date) -> Self {
+        date.to_string()
     }
 }

@@ -3,12 +3,16 @@
 mod class;
 mod date;
 mod document;
+mod filter;
 mod invention;
+mod reading;
 
 pub use class::{ClassCode, ClassLevel};
 pub use date::Date;
 pub use document::{Applicant, Document, Field};
+pub use filter::Filter;
 pub use invention::Inventions;
+pub use reading::{FileReport, Problem, ReadingReport};
 
 /// Documents in the order they were read, grouped into inventions.
 ///
@@ -17,12 +21,28 @@ pub use invention::Inventions;
 pub struct Corpus {
     documents: Vec<Document>,
     inventions: Inventions,
+    files: Vec<FileReport>,
 }
 
 impl Corpus {
     /// Takes `documents`, and groups those that share a family or a text.
     pub fn new(documents: Vec<Document>) -> Self {
-        Self { inventions: Inventions::of(&documents), documents }
+        Self { inventions: Inventions::of(&documents), documents, files: Vec::new() }
+    }
+
+    /// The same, with what was seen in the files that they came from, such as a stream's.
+    pub fn from_files(documents: Vec<Document>, files: Vec<FileReport>) -> Self {
+        Self { files, ..Self::new(documents) }
+    }
+
+    /// What was read, and what was wrong with it.
+    pub fn report(&self) -> ReadingReport<'_> {
+        ReadingReport {
+            files: &self.files,
+            records: self.len(),
+            without_abstract: self.iter().filter(|d| d.abstract_text.is_empty()).count(),
+            duplicates: self.len() - self.inventions.count(),
+        }
     }
 
     /// Which documents describe the same invention.
