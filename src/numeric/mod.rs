@@ -4,6 +4,8 @@
 //! thread count; floating-point sums have one owner or are added in shard order; and vectors are
 //! always 16 lanes wide, with multiply and add kept apart, whatever the processor offers.
 
+pub mod chunks;
+
 pub mod math;
 
 pub mod parallel;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::forms::{Form, Forms};
-use super::normalize::{AnyNormalizer, Snowball};
+use super::normalize::{AnyNormalizer, PatentStemmer};
 use super::terms::Entry;
 use super::tokenize::{AnyTokenizer, PatentTokenizer};
 use super::{Fields, Normalizer, StopWords, Terms, Texts, Tokenizer};
@@ -78,7 +78,7 @@ impl Analyzer {
     /// The default for English patents.
     pub fn patents() -> Self {
         Self::new(PatentTokenizer)
-            .normalizer(Snowball::English)
+            .normalizer(PatentStemmer)
             .stop_words(StopWords::english().with(StopWords::patents().iter()))
             .numbers(Numbers::Drop)
             .min_length(2)

@@ -10,9 +10,25 @@ use serde::{Deserialize, Serialize};
 pub struct StopWords(BTreeSet<String>);
 
 impl StopWords {
-    /// English function words.
+    /// English function words: [`nltk`](Self::nltk) and some more, such as `may` and `within`.
+    /// Words such as `thin`, `fire`, `top` and `system`, which other lists hold, are not in it.
     pub fn english() -> Self {
-        include_str!("stop/english.txt").split_whitespace().collect()
+        Self::nltk().with(include_str!("stop/english.txt").split_whitespace())
+    }
+
+    /// The 179 English words of NLTK's list, which the papers use.
+    pub fn nltk() -> Self {
+        include_str!("stop/nltk.txt").split_whitespace().collect()
+    }
+
+    /// German function words, and those of claims, such as `wobei` and `gekennzeichnet`.
+    pub fn german() -> Self {
+        include_str!("stop/german.txt").split_whitespace().collect()
+    }
+
+    /// French function words, and those of claims, such as `ledit` and `caractérisé`.
+    pub fn french() -> Self {
+        include_str!("stop/french.txt").split_whitespace().collect()
     }
 
     /// The drafting vocabulary of patents, such as `wherein` and `embodiment`.

@@ -23,11 +23,19 @@ pub fn assert_fails<T>(result: patlas::Result<T>, cause: &str) {
 #[track_caller]
 pub fn assert_close(found: impl Into<f64>, expected: impl Into<f64>, tolerance: f64) {
     let (found, expected) = (found.into(), expected.into());
-    assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
+    assert!(
+        (found - expected).abs() <= tolerance,
+        "{found} is not within {tolerance} of {expected}"
+    );
 }
 
 /// Property tests that try the same cases on every run.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(7);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

@@ -1,5 +1,6 @@
 //! Bringing the forms of a word together: stemmers and lemmatizers.
 
+mod patent;
 mod snowball;
 
 use std::borrow::Cow;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 use super::PartOfSpeech;
 use crate::store::{Stage, serde_as_stage};
 use crate::{Error, Result};
+pub use patent::PatentStemmer;
 pub use snowball::Snowball;
 
 /// Maps a word to its term.
@@ -31,4 +33,4 @@ pub trait Normalizer: Send + Sync {
 #[derive(Clone)]
 pub(crate) struct AnyNormalizer(pub Arc<dyn Normalizer>);
 
-serde_as_stage!(AnyNormalizer: Snowball);
+serde_as_stage!(AnyNormalizer: PatentStemmer, Snowball);

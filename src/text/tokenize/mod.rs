@@ -1,6 +1,8 @@
 //! Cutting text into words.
 
 mod patent;
+mod sink;
+mod unicode;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -11,6 +13,8 @@ use serde::{Deserialize, Serialize};
 use crate::store::{Stage, serde_as_stage};
 use crate::{Error, Result};
 pub use patent::PatentTokenizer;
+use sink::Sink;
+pub use unicode::UnicodeWords;
 
 /// A word's role in its sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -68,4 +72,4 @@ pub trait Tokenizer: Send + Sync {
 #[derive(Clone)]
 pub(crate) struct AnyTokenizer(pub Arc<dyn Tokenizer>);
 
-serde_as_stage!(AnyTokenizer: PatentTokenizer);
+serde_as_stage!(AnyTokenizer: PatentTokenizer, UnicodeWords);
