@@ -9,6 +9,8 @@ mod topic_id;
 
 pub mod corpus;
 
+pub mod neighbours;
+
 pub mod pipeline;
 
 #[cfg(feature = "read")]

@@ -5,8 +5,11 @@
 //! always 16 lanes wide, with multiply and add kept apart, whatever the processor offers.
 
 pub mod chunks;
+pub mod inverted;
 
 pub mod math;
+
+pub mod panels;
 
 pub mod parallel;
 

@@ -1,0 +1,226 @@
+//! Rows, laid out to be searched.
+
+use std::ops::Range;
+
+use ndarray::{Array2, ArrayView2, Axis};
+use rayon::prelude::*;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::search::{Pairs, Take};
+use super::{Graph, Measure, Neighbour, Search, Vectors};
+use crate::error::ensure;
+use crate::numeric::inverted::{self, Inverted};
+use crate::numeric::panels::{self, Panels};
+use crate::numeric::rows::Rows;
+use crate::numeric::simd::{LANES, Lanes};
+use crate::store::{Check, Checked, Saved};
+use crate::vectorize::{Row, TermMatrix};
+use crate::{Error, Result};
+
+/// Rows among which the nearest are found, exactly.
+///
+/// Of equally near rows, the lower comes first. A row of zeros has no neighbours and is nobody's.
+/// Sparse rows need a positive cosine or dot product, so rows that share no term are not neighbours.
+#[derive(Clone, Debug)]
+pub struct Index {
+    stored: Stored,
+    layout: Layout,
+    occupied: Vec<bool>,
+    /// For a distance, half of each row's sum with itself.
+    halves: Vec<f32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Stored {
+    measure: Measure,
+    rows: Owned,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Owned {
+    Sparse(TermMatrix),
+    Dense(Array2<f32>),
+}
+
+impl Owned {
+    fn view(&self) -> Vectors<'_> {
+        match self {
+            Self::Sparse(matrix) => matrix.into(),
+            Self::Dense(array) => array.into(),
+        }
+    }
+}
+
+impl Check for Stored {
+    fn check(&self) -> Result<()> {
+        self.rows.view().check(self.measure)
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Layout {
+    Sparse(Inverted),
+    Dense(Panels),
+}
+
+impl Index {
+    /// Indexes a copy of `vectors`.
+    pub fn new<'a>(vectors: impl Into<Vectors<'a>>, measure: Measure) -> Result<Self> {
+        let rows = match vectors.into() {
+            Vectors::Sparse(matrix) => Owned::Sparse(matrix.clone()),
+            Vectors::Dense(array) => Owned::Dense(array.as_standard_layout().into_owned()),
+        };
+        let stored = Stored { measure, rows };
+        stored.check()?;
+        Ok(Self::lay_out(stored))
+    }
+
+    fn lay_out(stored: Stored) -> Self {
+        let measure = stored.measure;
+        let (layout, halves) = match &stored.rows {
+            Owned::Sparse(matrix) => {
+                let row = |row| scaled_sparse(matrix.row(row), measure);
+                let index = Inverted::new((matrix.rows(), matrix.columns()), row);
+                let halves = halves(measure, matrix.rows(), |i| index.query(row(i)).square());
+                (Layout::Sparse(index), halves)
+            }
+            Owned::Dense(array) => {
+                let rows = scaled_dense(array.view(), measure);
+                (Layout::Dense(Panels::new(&rows)), dense_halves(&rows, measure))
+            }
+        };
+        Self { occupied: stored.rows.view().occupied(), stored, layout, halves }
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.occupied.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.occupied.is_empty()
+    }
+
+    /// How rows are compared.
+    pub fn measure(&self) -> Measure {
+        self.stored.measure
+    }
+
+    /// The rows, as they were given.
+    pub fn vectors(&self) -> Vectors<'_> {
+        self.stored.rows.view()
+    }
+
+    /// The nearest other rows of every row.
+    pub fn all_pairs(&self, search: &Search<'_>) -> Result<Graph> {
+        self.search(self.vectors(), true, search)
+    }
+
+    /// The nearest rows of each of `queries`, which must be sparse or dense as the rows are.
+    pub fn query<'a>(&self, queries: impl Into<Vectors<'a>>, search: &Search<'_>) -> Result<Graph> {
+        let queries = queries.into();
+        ensure::shape("columns, as in the index", self.vectors().shape().1, queries.shape().1)?;
+        queries.check(self.measure())?;
+        self.search(queries, false, search)
+    }
+
+    /// Takes some of its own rows as the queries. Each finds itself, unless `search` forbids that.
+    pub fn query_rows(&self, rows: &[usize], search: &Search<'_>) -> Result<Graph> {
+        for &row in rows {
+            ensure::setting(row < self.len(), "a row", row, format_args!("below {}", self.len()))?;
+        }
+        match &self.stored.rows {
+            Owned::Sparse(matrix) => self.query(&matrix.select(rows), search),
+            Owned::Dense(array) => self.query(&array.select(Axis(0), rows), search),
+        }
+    }
+
+    fn search(&self, queries: Vectors<'_>, same: bool, search: &Search<'_>) -> Result<Graph> {
+        let measure = self.measure();
+        let sparse = matches!(self.layout, Layout::Sparse(_));
+        let least = if sparse && !measure.is_distance() { f32::MIN_POSITIVE } else { f32::MIN };
+        let run = |tile, halves: &[f32], sums: &(dyn Fn(Range<usize>, usize, Take<'_>) + Sync)| {
+            let closeness = &|queries, number: usize, take: Take<'_>| {
+                sums(queries, number, &mut |query, sums| {
+                    if let Some(half) = halves.get(query) {
+                        let sums: &mut [f32] = bytemuck::cast_slice_mut(sums);
+                        let others = &self.halves[number * tile..];
+                        sums.iter_mut().zip(others).for_each(|(sum, other)| *sum -= half + other);
+                    }
+                    take(query, sums);
+                });
+            };
+            let (queries, rows) = (&queries.occupied(), &self.occupied);
+            search.run(&Pairs { queries, rows, same, least, tile, closeness })
+        };
+        let best = match (&self.layout, queries) {
+            (Layout::Sparse(index), Vectors::Sparse(matrix)) => {
+                let prepare = |row| index.query(scaled_sparse(matrix.row(row), measure));
+                let rows = (0..matrix.rows()).into_par_iter().with_min_len(256);
+                let prepared: Vec<_> = rows.map(prepare).collect();
+                let halves = halves(measure, prepared.len(), |row| prepared[row].square());
+                run(inverted::TILE, &halves, &|queries, tile, take| {
+                    let mut room = [Lanes::ZERO; inverted::TILE / LANES];
+                    queries.for_each(|i| take(i, index.tile_dots(&prepared[i], tile, &mut room)));
+                })
+            }
+            (Layout::Dense(index), Vectors::Dense(array)) => {
+                let rows = scaled_dense(array, measure);
+                run(panels::TILE, &dense_halves(&rows, measure), &|queries, tile, take| {
+                    index.tile_sums(measure.summand(), (&rows, queries), tile, take);
+                })
+            }
+            _ => Err(Error::Setting {
+                setting: "the storage of the queries",
+                value: if sparse { "dense" } else { "sparse" }.to_owned(),
+                expected: "that of the index".to_owned(),
+            }),
+        }?;
+        let neighbours = best.into_sorted().map(|candidates| {
+            candidates
+                .map(|near| Neighbour::new(near.row(), measure.score(near.closeness(), sparse)))
+        });
+        Ok(Graph::new(measure, self.len(), neighbours))
+    }
+}
+
+fn scaled_sparse(row: Row<'_>, measure: Measure) -> impl Iterator<Item = (usize, f32)> + Clone {
+    let scale = measure.scale(row.values);
+    row.iter().map(move |(column, value)| (column, (f64::from(value) * scale) as f32))
+}
+
+fn scaled_dense(array: ArrayView2<'_, f32>, measure: Measure) -> Rows {
+    let mut rows = Rows::from_array(array);
+    rows.par_rows_mut().with_min_len(256).for_each(|row| {
+        let values: &mut [f32] = bytemuck::cast_slice_mut(row);
+        let scale = measure.scale(values);
+        values.iter_mut().for_each(|value| *value = (f64::from(*value) * scale) as f32);
+    });
+    rows
+}
+
+fn halves(measure: Measure, rows: usize, own_sum: impl Fn(usize) -> f32) -> Vec<f32> {
+    let rows = if measure.is_distance() { rows } else { 0 };
+    (0..rows).map(|row| own_sum(row) / 2.0).collect()
+}
+
+fn dense_halves(rows: &Rows, measure: Measure) -> Vec<f32> {
+    halves(measure, rows.len(), |row| measure.summand().own_sum(rows.values(row)))
+}
+
+impl Saved for Index {
+    const NAME: &'static str = "neighbour-index";
+}
+
+impl Serialize for Index {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.stored.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Index {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Checked::deserialize(deserializer).map(|Checked(stored)| Self::lay_out(stored))
+    }
+}

@@ -1,0 +1,24 @@
+//! Exact nearest neighbours of sparse or dense rows, with no matrix of all pairs.
+//!
+//! ```
+//! use patlas::ndarray::array;
+//! use patlas::neighbours::{Index, Measure, Search};
+//!
+//! let points = array![[1.0, 0.0], [0.9, 0.1], [0.0, 1.0]];
+//! let graph = Index::new(&points, Measure::Cosine)?.all_pairs(&Search::top(1))?;
+//! assert_eq!(graph.of(0)[0].row(), 1);
+//! # Ok::<(), patlas::Error>(())
+//! ```
+
+mod best;
+mod graph;
+mod index;
+mod measure;
+mod search;
+mod vectors;
+
+pub use graph::{Graph, Neighbour, Weights};
+pub use index::Index;
+pub use measure::Measure;
+pub use search::Search;
+pub use vectors::Vectors;
