@@ -84,6 +84,13 @@ pub enum Error {
         model: &'static str,
     },
 
+    /// An iterative method ran out of steps.
+    #[error("{method} did not converge")]
+    NoConvergence {
+        /// The method's name.
+        method: &'static str,
+    },
+
     /// No term is left to describe the documents with.
     #[error("the vocabulary is empty: no term is left after {filter}")]
     EmptyVocabulary {

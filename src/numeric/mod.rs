@@ -6,6 +6,10 @@
 
 pub mod chunks;
 pub mod inverted;
+pub mod dense;
+pub mod eigen;
+pub mod krylov;
+pub mod lanczos;
 
 pub mod math;
 
@@ -20,3 +24,6 @@ pub mod rank;
 pub mod rows;
 
 pub mod simd;
+
+pub mod sparse;
+pub mod svd;

@@ -2,6 +2,8 @@
 
 mod any;
 mod documents;
+mod loadings;
+mod lsa;
 
 use std::any::Any;
 
@@ -14,6 +16,7 @@ use crate::{Context, Error, Result};
 
 pub use any::{AnyFittedModel, AnyTopicModel};
 pub use documents::DocumentTopics;
+pub use lsa::{FittedLsa, Lsa};
 
 /// Settings from which topics are learnt.
 pub trait TopicModel: Send + Sync {

@@ -8,6 +8,7 @@ use sprs::{CsMatViewI, SpIndex};
 
 use crate::error::ensure;
 use crate::numeric::parallel::thread_ranges;
+use crate::numeric::sparse::Sparse;
 use crate::store::{Check, Checked};
 use crate::{Error, Result};
 
@@ -196,6 +197,11 @@ impl TermMatrix {
             &self.0.columns,
             &self.0.values,
         )
+    }
+
+    /// The matrix as the kernels see it, without a copy.
+    pub(crate) fn sparse(&self) -> Sparse<'_> {
+        Sparse::new(self.columns(), &self.0.offsets, &self.0.columns, &self.0.values)
     }
 
     /// Whether it holds counts or weights.

@@ -1,0 +1,174 @@
+//! Products of a sparse matrix and a dense one.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
+use ndarray::Array2;
+use rayon::prelude::*;
+
+use super::parallel::balanced_ranges;
+use super::rows::Rows;
+use super::simd::{Lanes, vectorized};
+
+/// Rows that are worked on together: their entries stay in the first cache between two products.
+pub const TILE: usize = 64;
+
+/// The vectors of a dense row that are held in registers at once.
+const GROUP: usize = 4;
+
+/// A matrix `A` in compressed rows.
+pub struct Sparse<'a> {
+    width: usize,
+    offsets: Cow<'a, [usize]>,
+    columns: Cow<'a, [u32]>,
+    values: Cow<'a, [f32]>,
+}
+
+/// Calls `$kernel::<_, N>` on each group of `N` vectors in a row of `$stride`.
+macro_rules! by_groups {
+    ($stride:expr, $matrix:ident.$kernel:ident($($argument:expr),*)) => {
+        for first in (0..$stride).step_by(GROUP) {
+            vectorized!(simd => match $stride - first {
+                1 => $matrix.$kernel::<_, 1>(simd, first, $($argument),*),
+                2 => $matrix.$kernel::<_, 2>(simd, first, $($argument),*),
+                3 => $matrix.$kernel::<_, 3>(simd, first, $($argument),*),
+                _ => $matrix.$kernel::<_, GROUP>(simd, first, $($argument),*),
+            })
+        }
+    };
+}
+
+impl<'a> Sparse<'a> {
+    pub fn new(width: usize, offsets: &'a [usize], columns: &'a [u32], values: &'a [f32]) -> Self {
+        Self { width, offsets: offsets.into(), columns: columns.into(), values: values.into() }
+    }
+
+    pub fn height(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn values(&self) -> &[f32] {
+        &self.values
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> impl ExactSizeIterator<Item = (usize, f32)> {
+        let span = self.offsets[row]..self.offsets[row + 1];
+        let entries = self.columns[span.clone()].iter().zip(&self.values[span]);
+        entries.map(|(&column, &value)| (column as usize, value))
+    }
+
+    /// The sum of the squares of the entries.
+    pub fn squared_norm(&self) -> f64 {
+        let squares = |part: &[f32]| part.iter().map(|&value| f64::from(value).powi(2)).sum();
+        self.values.par_chunks(1 << 16).map(squares).collect::<Vec<f64>>().iter().sum()
+    }
+
+    pub fn transpose(&self) -> Sparse<'static> {
+        let mut offsets = vec![0; self.width + 1];
+        self.columns.iter().for_each(|&column| offsets[column as usize + 1] += 1);
+        (0..self.width).for_each(|column| offsets[column + 1] += offsets[column]);
+        let mut next = offsets.clone();
+        let (mut columns, mut values) = (vec![0; self.values.len()], vec![0.0; self.values.len()]);
+        for row in 0..self.height() {
+            for (column, value) in self.row(row) {
+                (columns[next[column]], values[next[column]]) = (row as u32, value);
+                next[column] += 1;
+            }
+        }
+        let width = self.height();
+        Sparse { width, offsets: offsets.into(), columns: columns.into(), values: values.into() }
+    }
+
+    /// Ranges of rows that each [`scatter`](Self::scatter) into sums of their own.
+    ///
+    /// Each costs a pass over its sums, so there are only as many as the entries pay for.
+    pub fn shards(&self) -> Vec<Range<usize>> {
+        let entries = self.values.len();
+        let fewest = if entries < 16 << 10 { 1 } else { 2 };
+        let worthwhile = (entries / (32 * self.width).max(64 << 10)).clamp(fewest, 16);
+        balanced_ranges(self.height(), 1 << worthwhile.ilog2(), |row| self.row(row).len())
+    }
+
+    /// `A * dense`
+    pub fn times(&self, dense: &Rows) -> Array2<f32> {
+        let columns = dense.columns();
+        let mut product = vec![0.0; self.height() * columns];
+        let tiles = product.par_chunks_mut(TILE * columns.max(1)).enumerate();
+        tiles.for_each_init(
+            || Rows::zeros(TILE, columns),
+            |tile, (index, product)| {
+                let first = index * TILE;
+                self.gather(first..first + product.len() / columns, dense, tile.vectors_mut());
+                for (row, target) in product.chunks_exact_mut(columns).enumerate() {
+                    target.copy_from_slice(tile.values(row));
+                }
+            },
+        );
+        Array2::from_shape_vec((self.height(), columns), product).expect("one value per cell")
+    }
+
+    /// `target = A[rows] * dense`, in rows as long as those of `dense`.
+    pub fn gather(&self, rows: Range<usize>, dense: &Rows, target: &mut [Lanes]) {
+        by_groups!(dense.stride(), self.gather_group(rows.clone(), dense, target));
+    }
+
+    /// `sums += A[rows]' * source`, from rows as long as those of `sums`.
+    pub fn scatter(&self, rows: Range<usize>, source: &[Lanes], sums: &mut Rows) {
+        by_groups!(sums.stride(), self.scatter_group(rows.clone(), source, sums));
+    }
+
+    #[inline(always)]
+    fn gather_group<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        first: usize,
+        rows: Range<usize>,
+        dense: &Rows,
+        target: &mut [Lanes],
+    ) {
+        let (stride, dense) = (dense.stride(), &dense.vectors()[first..]);
+        for (row, target) in rows.zip(target.chunks_exact_mut(stride)) {
+            let mut sums = [f32x16::splat(simd, 0.0); N];
+            for (column, value) in self.row(row) {
+                for (sum, vector) in sums.iter_mut().zip(&dense[column * stride..][..N]) {
+                    *sum += vector.load(simd) * value;
+                }
+            }
+            for (target, sum) in target[first..][..N].iter_mut().zip(sums) {
+                target.store(sum);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn scatter_group<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        first: usize,
+        rows: Range<usize>,
+        source: &[Lanes],
+        sums: &mut Rows,
+    ) {
+        let (stride, sums) = (sums.stride(), &mut sums.vectors_mut()[first..]);
+        for (row, source) in rows.zip(source.chunks_exact(stride)) {
+            let source: [Lanes; N] = source[first..][..N].try_into().expect("N vectors");
+            for (column, value) in self.row(row) {
+                for (sum, vector) in sums[column * stride..][..N].iter_mut().zip(&source) {
+                    sum.store(sum.load(simd) + vector.load(simd) * value);
+                }
+            }
+        }
+    }
+}
+
+/// Cuts `rows` into tiles.
+pub fn tiles(rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    rows.clone().step_by(TILE).map(move |first| first..rows.end.min(first + TILE))
+}
