@@ -1,0 +1,26 @@
+//! Scores: how well topics agree with an expert, and how well a classifier or a ranking does.
+//!
+//! ```
+//! use patlas::TopicId;
+//! use patlas::metric::{AlignmentMetric, HIndex};
+//!
+//! let labels = ["brakes", "brakes", "tyres", "tyres"];
+//! let topics = [1, 1, 0, 0].map(|id| Some(TopicId(id)));
+//! assert_eq!(HIndex.score(&labels, &topics)?, 1.0);
+//! # Ok::<(), patlas::Error>(())
+//! ```
+
+mod alignment;
+mod categories;
+mod clustering;
+mod contingency;
+mod experts;
+mod h_index;
+mod resample;
+
+pub use alignment::{Alignment, AlignmentMetric};
+pub use categories::{Categories, Label};
+pub use clustering::{Ami, Ari, Nmi, VMeasure};
+pub use contingency::{CategoryRow, Contingency, TopicRow};
+pub use experts::Experts;
+pub use h_index::{Dispersion, HIndex, Purity};
