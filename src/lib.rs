@@ -10,6 +10,7 @@ mod topic_id;
 pub mod corpus;
 
 pub mod neighbours;
+pub mod metric;
 
 pub mod pipeline;
 
@@ -17,6 +18,10 @@ pub mod pipeline;
 pub mod read;
 #[cfg(feature = "read")]
 pub use read::{read, read_all};
+#[cfg(feature = "report")]
+pub mod report;
+
+pub mod sample;
 
 pub mod store;
 
@@ -25,6 +30,8 @@ pub mod text;
 pub mod topic;
 
 pub mod vectorize;
+
+pub mod workflow;
 
 pub use context::{Context, Progress};
 pub use corpus::{Corpus, Document};
@@ -38,6 +45,7 @@ pub const DEFAULT_SEED: u64 = 42;
 
 /// The traits, and the types that most programs start from: `use patlas::prelude::*`.
 pub mod prelude {
+    pub use crate::metric::{Alignment, AlignmentMetric, HIndex};
     pub use crate::store::Saved;
     pub use crate::text::{Analyzer, Normalizer, Tokenizer};
     pub use crate::topic::{FittedTopicModel, TopicModel};

@@ -17,14 +17,7 @@ impl Stage {
         let body = postcard::to_stdvec(self).map_err(Error::custom)?;
         let (version, checksum) =
             (FORMAT_VERSION.to_le_bytes(), crc32fast::hash(&body).to_le_bytes());
-        let write = || {
-            let mut file = AtomicWriteFile::open(path)?;
-            for part in [MAGIC.as_slice(), &version, &checksum, &body] {
-                file.write_all(part)?;
-            }
-            file.commit()
-        };
-        write().map_err(Error::io(path))
+        write_atomically(path, &[MAGIC, &version, &checksum, &body])
     }
 
     pub(crate) fn read<T: Saved>(path: &Path) -> Result<T> {
@@ -42,6 +35,16 @@ impl Stage {
         drop(bytes);
         stage.and_then(|stage| stage.open()).map_err(|error| unloadable(error.to_string()))
     }
+}
+
+/// Replaces the file at `path` by `parts`, or leaves it as it was.
+pub(crate) fn write_atomically(path: &Path, parts: &[&[u8]]) -> Result<()> {
+    let write = || {
+        let mut file = AtomicWriteFile::open(path)?;
+        parts.iter().try_for_each(|part| file.write_all(part))?;
+        file.commit()
+    };
+    write().map_err(Error::io(path))
 }
 
 fn parse(bytes: &[u8]) -> Result<Stage> {

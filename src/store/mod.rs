@@ -13,6 +13,8 @@ use serde::de::DeserializeOwned;
 
 use crate::Result;
 pub(crate) use checked::{Check, Checked};
+#[cfg(feature = "report")]
+pub(crate) use file::write_atomically;
 pub use stage::Stage;
 pub(crate) use stage::serde_as_stage;
 

@@ -1,0 +1,21 @@
+//! Our side of the peer benchmarks. `benches/peers/run` calls it as `peers JOB SETTINGS-AS-JSON`,
+//! and reads the JSON that it prints.
+
+mod job;
+
+mod vectorize;
+
+fn main() -> job::Outcome<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [name, settings] = arguments.as_slice() else {
+        eprintln!("This program is one half of benches/peers/run: start that instead.");
+        return Ok(());
+    };
+    let job = job::Job::parse(settings)?;
+    let figures = match name.as_str() {
+        "vectorize" => vectorize::run(&job),
+        _ => Err(format!("no job is named {name}").into()),
+    };
+    println!("{}", figures?);
+    Ok(())
+}

@@ -1,0 +1,15 @@
+//! Criterion benchmarks of each stage, on a synthetic corpus: `cargo bench --bench stages`.
+
+mod input;
+
+mod metrics;
+mod vectorize;
+
+use criterion::Criterion;
+
+fn main() {
+    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    metrics::bench(&mut criterion);
+    vectorize::bench(&mut criterion);
+    criterion.final_summary();
+}

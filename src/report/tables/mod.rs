@@ -1,0 +1,1 @@
+//! The CSV tables of each workflow's result.

@@ -1,0 +1,1 @@
+//! One module per question. Each has the default that measures best, and a `paper` preset.
