@@ -25,6 +25,8 @@ pub mod sample;
 
 pub mod store;
 
+pub mod svm;
+
 pub mod text;
 
 pub mod topic;

@@ -5,6 +5,8 @@
 //! always 16 lanes wide, with multiply and add kept apart, whatever the processor offers.
 
 pub mod chunks;
+pub mod gram;
+
 pub mod inverted;
 pub mod dense;
 pub mod eigen;
