@@ -9,8 +9,8 @@ mod topic_id;
 
 pub mod corpus;
 
-pub mod neighbours;
 pub mod metric;
+pub mod neighbours;
 
 pub mod pipeline;
 

@@ -10,9 +10,10 @@ use rayon::prelude::*;
 
 use super::rows::Rows;
 use super::simd::{LANES, Lanes, add_scaled, vectorized};
+use super::sparse::TILE;
 
 /// A matrix of 16 by 16.
-pub type Square = [Lanes; LANES];
+type Square = [Lanes; LANES];
 
 /// The rows of a panel that stay in the first cache while other panels stream by.
 const CHUNK: usize = 256;
@@ -104,7 +105,7 @@ pub fn add_up(target: &mut Rows, scale: f32, parts: &[&Rows]) {
 }
 
 /// `square += left' * right`, over every `stride`th vector of both.
-pub fn add_cross(square: &mut Square, left: &[Lanes], right: &[Lanes], stride: usize) {
+fn add_cross(square: &mut Square, left: &[Lanes], right: &[Lanes], stride: usize) {
     // Half a square of sums is what the registers of AVX2 hold.
     const HALF: usize = LANES / 2;
     let rows = left.len().min(right.len()).div_ceil(stride);
@@ -135,4 +136,46 @@ fn add_times_square(target: &mut [Lanes], left: &[Lanes], square: &Square) {
         }
         target.store(even + odd);
     });
+}
+
+/// `W'W`, summed over tiles of the rows of `W`.
+pub struct Gram {
+    columns: usize,
+    /// The lower triangle, by rows.
+    squares: Vec<Square>,
+}
+
+impl Gram {
+    pub fn new(columns: usize) -> Self {
+        let side = columns.div_ceil(LANES);
+        Self { columns, squares: vec![Square::default(); side * (side + 1) / 2] }
+    }
+
+    /// That of a whole matrix.
+    pub fn of(rows: &Rows) -> Array2<f32> {
+        let of_part = |part: &[Lanes]| {
+            let mut gram = Self::new(rows.columns());
+            part.chunks(TILE * rows.stride()).for_each(|tile| gram.add(tile));
+            gram
+        };
+        let part = (rows.len() / 16).max(CHUNK) * rows.stride();
+        Self::total(&rows.vectors().par_chunks(part).map(of_part).collect::<Vec<_>>())
+    }
+
+    pub fn add(&mut self, rows: &[Lanes]) {
+        let stride = self.columns.div_ceil(LANES);
+        let places = (0..stride).flat_map(|row| (0..=row).map(move |column| (row, column)));
+        for (square, (row, column)) in self.squares.iter_mut().zip(places) {
+            add_cross(square, &rows[row..], &rows[column..], stride);
+        }
+    }
+
+    /// The sum of `parts`, added in order.
+    pub fn total(parts: &[Self]) -> Array2<f32> {
+        Array2::from_shape_fn((parts[0].columns, parts[0].columns), |(i, j)| {
+            let (row, column) = (i.max(j), i.min(j));
+            let square = (row / LANES) * (row / LANES + 1) / 2 + column / LANES;
+            parts.iter().map(|part| part.squares[square][row % LANES].0[column % LANES]).sum()
+        })
+    }
 }

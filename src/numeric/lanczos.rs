@@ -45,9 +45,9 @@ impl Lanczos {
         operator: &mut Operator<'_>,
         context: &Context,
     ) -> Result<Eigenpairs> {
-        let keep = self.count + 2 * LANES;
-        let growth = (self.count / 3).max(4 * LANES);
-        let mut size = 2 * self.count + 6 * LANES;
+        let keep = self.count + 32;
+        let growth = (self.count / 3).max(64);
+        let mut size = 2 * self.count + 96;
         let mut krylov = Krylov::new(dimension, self.seed);
         let (mut wanted, mut locked, mut passes) = (self.count, 0, 0);
         let mut last_sum = f64::NEG_INFINITY;

@@ -7,9 +7,10 @@
 pub mod chunks;
 pub mod gram;
 
-pub mod inverted;
 pub mod dense;
 pub mod eigen;
+pub mod hals;
+pub mod inverted;
 pub mod krylov;
 pub mod lanczos;
 
@@ -29,3 +30,5 @@ pub mod simd;
 
 pub mod sparse;
 pub mod svd;
+
+pub mod transpose;

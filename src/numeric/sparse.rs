@@ -98,20 +98,41 @@ impl<'a> Sparse<'a> {
 
     /// `A * dense`
     pub fn times(&self, dense: &Rows) -> Array2<f32> {
-        let columns = dense.columns();
-        let mut product = vec![0.0; self.height() * columns];
-        let tiles = product.par_chunks_mut(TILE * columns.max(1)).enumerate();
-        tiles.for_each_init(
-            || Rows::zeros(TILE, columns),
-            |tile, (index, product)| {
-                let first = index * TILE;
-                self.gather(first..first + product.len() / columns, dense, tile.vectors_mut());
-                for (row, target) in product.chunks_exact_mut(columns).enumerate() {
+        self.by_tiles(dense.columns(), || (), |(), rows, tile| self.gather(rows, dense, tile))
+    }
+
+    /// `A * dense`, laid out for further kernels.
+    pub fn times_rows(&self, dense: &Rows) -> Rows {
+        let mut product = Rows::zeros(self.height(), dense.columns());
+        let tiles = product.vectors_mut().par_chunks_mut(TILE * dense.stride()).enumerate();
+        tiles.for_each(|(index, tile)| self.gather(self.tile(index), dense, tile));
+        product
+    }
+
+    /// An array with a row per row of `A`. `fill` writes a tile of them at a time, padded as
+    /// [`Rows`] are, and may keep what it needs in a `room`.
+    pub fn by_tiles<Room>(
+        &self,
+        columns: usize,
+        room: impl Fn() -> Room + Sync,
+        fill: impl Fn(&mut Room, Range<usize>, &mut [Lanes]) + Sync,
+    ) -> Array2<f32> {
+        let mut values = vec![0.0; self.height() * columns];
+        values.par_chunks_mut(TILE * columns).enumerate().for_each_init(
+            || (room(), Rows::zeros(TILE, columns)),
+            |(room, tile), (index, values)| {
+                let vectors = self.tile(index).len() * tile.stride();
+                fill(room, self.tile(index), &mut tile.vectors_mut()[..vectors]);
+                for (row, target) in values.chunks_exact_mut(columns).enumerate() {
                     target.copy_from_slice(tile.values(row));
                 }
             },
         );
-        Array2::from_shape_vec((self.height(), columns), product).expect("one value per cell")
+        Array2::from_shape_vec((self.height(), columns), values).expect("one value per cell")
+    }
+
+    fn tile(&self, index: usize) -> Range<usize> {
+        index * TILE..self.height().min((index + 1) * TILE)
     }
 
     /// `target = A[rows] * dense`, in rows as long as those of `dense`.

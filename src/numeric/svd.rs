@@ -120,7 +120,7 @@ impl Outer {
 
     /// `(matrix - less) * dense`
     fn times(matrix: &Sparse<'_>, less: Option<&Self>, dense: &Rows) -> Rows {
-        let mut product = Rows::from_array(matrix.times(dense).view());
+        let mut product = matrix.times_rows(dense);
         if let Some(Self { left, right }) = less {
             subtract_outer(product.vectors_mut(), left, &weighted_sum(right, dense));
         }

@@ -47,6 +47,7 @@ pub struct AnyFittedModel(Arc<dyn FittedTopicModel>);
 serde_as_stage!(AnyFittedModel:
     // The built-in models, one to a line.
     super::FittedLsa,
+    super::FittedNmf,
 );
 
 impl AnyFittedModel {

@@ -4,6 +4,7 @@ mod any;
 mod documents;
 mod loadings;
 mod lsa;
+mod nmf;
 
 use std::any::Any;
 
@@ -17,6 +18,7 @@ use crate::{Context, Error, Result};
 pub use any::{AnyFittedModel, AnyTopicModel};
 pub use documents::DocumentTopics;
 pub use lsa::{FittedLsa, Lsa};
+pub use nmf::{FittedNmf, Nmf};
 
 /// Settings from which topics are learnt.
 pub trait TopicModel: Send + Sync {
