@@ -13,8 +13,11 @@ pub mod hals;
 pub mod inverted;
 pub mod krylov;
 pub mod lanczos;
+pub mod digamma;
+pub mod lockstep;
 
 pub mod math;
+pub mod mixture;
 
 pub mod panels;
 
@@ -31,4 +34,5 @@ pub mod simd;
 pub mod sparse;
 pub mod svd;
 
+pub mod tally;
 pub mod transpose;

@@ -48,6 +48,7 @@ serde_as_stage!(AnyFittedModel:
     // The built-in models, one to a line.
     super::FittedLsa,
     super::FittedNmf,
+    super::FittedLda,
 );
 
 impl AnyFittedModel {

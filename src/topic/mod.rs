@@ -2,6 +2,7 @@
 
 mod any;
 mod documents;
+mod lda;
 mod loadings;
 mod lsa;
 mod nmf;
@@ -17,6 +18,7 @@ use crate::{Context, Error, Result};
 
 pub use any::{AnyFittedModel, AnyTopicModel};
 pub use documents::DocumentTopics;
+pub use lda::{FittedLda, Lda, LdaStream, OnlineLda};
 pub use lsa::{FittedLsa, Lsa};
 pub use nmf::{FittedNmf, Nmf};
 
