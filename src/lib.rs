@@ -9,6 +9,8 @@ mod topic_id;
 
 pub mod corpus;
 
+pub mod mlp;
+
 pub mod metric;
 pub mod neighbours;
 

@@ -44,6 +44,10 @@ impl Inventions {
         self.leads.iter().enumerate().filter(|&(row, &lead)| row == lead).count()
     }
 
+    pub(crate) fn rows(&self) -> usize {
+        self.leads.len()
+    }
+
     /// The grouping among `rows` alone, numbered by their place in it.
     pub(crate) fn select(&self, rows: &[usize]) -> Self {
         let mut places = HashMap::new();

@@ -13,14 +13,21 @@
 mod alignment;
 mod categories;
 mod clustering;
+mod confusion;
 mod contingency;
+mod estimate;
 mod experts;
 mod h_index;
 mod resample;
+mod scores;
 
 pub use alignment::{Alignment, AlignmentMetric};
 pub use categories::{Categories, Label};
 pub use clustering::{Ami, Ari, Nmi, VMeasure};
+pub use confusion::Confusion;
+pub(crate) use confusion::count_classes;
 pub use contingency::{CategoryRow, Contingency, TopicRow};
+pub use estimate::Estimate;
 pub use experts::Experts;
 pub use h_index::{Dispersion, HIndex, Purity};
+pub use scores::{CalibrationBin, Reliability, average_precision};

@@ -23,6 +23,8 @@ pub mod panels;
 
 pub mod parallel;
 
+pub mod perceptron;
+
 pub mod random;
 
 pub mod rank;
