@@ -2,7 +2,14 @@
 
 mod common;
 
-use patlas::text::{Analyzer, StopWords};
+use common::{assert_fails, same_on_any_threads};
+use patlas::prelude::*;
+use patlas::text::normalize::{Lancaster, Lemmatizer, Porter, Snowball, WordNet};
+use patlas::text::tokenize::{
+    Pattern, RuleTokenizer, Treebank, UnicodeWords, Whitespace, WordPunct,
+};
+use patlas::text::{Numbers, PartOfSpeech, StopWords};
+use patlas::vectorize::{Frequency, VocabularyRules};
 
 fn terms(text: &str) -> Vec<String> {
     Analyzer::patents().terms(text).unwrap()
@@ -120,4 +127,74 @@ fn stop_lists_keep_technical_words_and_can_be_edited() {
         Analyzer::patents().stop_words(StopWords::patents().without(["System"]).with(["Fire"]));
     assert_eq!(edited.terms("said fire system").unwrap(), ["system"]);
     assert_eq!(StopWords::nltk().iter().len(), 179);
+}
+
+#[test]
+fn german_and_french_have_stop_lists() {
+    let german = Analyzer::patents().stop_words(StopWords::german()).normalizer(Snowball::German);
+    assert_eq!(german.terms("Ventil nach Anspruch 1, wobei die Ventile").unwrap(), ["ventil"; 2]);
+    let french = Analyzer::patents().stop_words(StopWords::french()).normalizer(Snowball::French);
+    assert_eq!(
+        french.terms("L'invention concerne une soupape, ladite soupape").unwrap(),
+        ["soupap"; 2]
+    );
+}
+
+#[test]
+fn filters_act_on_numbers_lengths_and_terms() {
+    let kept = |analyzer: Analyzer| analyzer.terms("12 5G oil valves").unwrap().join(" ");
+    let all = || Analyzer::new(Whitespace).normalizer(Porter::Nltk);
+    assert_eq!(kept(all()), "12 5g oil valv");
+    assert_eq!(kept(all().numbers(Numbers::Drop)), "5g oil valv");
+    assert_eq!(kept(all().numbers(Numbers::LettersOnly)), "oil valv");
+    assert_eq!(kept(all().numbers(Numbers::Mask)), "## #g oil valv");
+    assert_eq!(kept(all().min_length(4)), "valv");
+    assert_eq!(kept(all().stop_terms(["valv"]).stop_terms(["oil"])), "12 5g");
+}
+
+#[test]
+fn nouns_and_verbs_are_told_apart_by_their_sentence() {
+    let text =
+        "A spring (12) supports the housing, and the supports are coated. The pump moves water.";
+    for analyzer in [Analyzer::patents(), Analyzer::new(Treebank), Analyzer::new(RuleTokenizer)] {
+        let only = |role| {
+            analyzer.clone().normalizer(Lemmatizer).parts_of_speech([role]).terms(text).unwrap()
+        };
+        assert_eq!(only(PartOfSpeech::Noun), ["spring", "housing", "support", "pump", "water"]);
+        assert_eq!(only(PartOfSpeech::Verb), ["support", "coat", "move"]);
+    }
+}
+
+#[test]
+fn the_spelling_filter_keeps_what_the_corpus_uses_often() {
+    let rules = VocabularyRules::default().spelling(Frequency::Count(2)).ngrams(1..=2);
+    let fit = |texts: [&str; 2]| rules.fit(&Analyzer::patents().analyze(texts)?);
+    let vocabulary = fit(["lifepo vlave", "lifepo batteries"]).unwrap();
+    let terms: Vec<_> = (0..vocabulary.len()).map(|column| vocabulary.term(column)).collect();
+    assert_eq!(terms, ["batteri", "lifepo", "lifepo batteri"]);
+    assert_fails(fit(["vlave", "pmup"]), "spelling");
+}
+
+#[test]
+fn every_stage_gives_the_same_terms_when_loaded_and_on_any_threads() {
+    let (folder, corpus) = (tempfile::tempdir().unwrap(), patlas::sample::patents());
+    let path = folder.path().join("analyzer");
+    let all_terms = |analyzer: &Analyzer| {
+        let terms = analyzer.analyze(&corpus).unwrap();
+        let occurrences = (0..terms.documents()).flat_map(|row| terms.document(row));
+        occurrences.map(|&at| (at, terms.word(at.id()).to_owned())).collect::<Vec<_>>()
+    };
+    for analyzer in [
+        Analyzer::patents().parts_of_speech([PartOfSpeech::Noun]),
+        Analyzer::new(Pattern::new("[a-z]{4,}").unwrap()).normalizer(Porter::Original),
+        Analyzer::new(RuleTokenizer).normalizer(Lemmatizer),
+        Analyzer::new(Treebank).normalizer(WordNet),
+        Analyzer::new(UnicodeWords).normalizer(Snowball::French),
+        Analyzer::new(WordPunct).normalizer(Lancaster),
+        Analyzer::new(Whitespace),
+    ] {
+        analyzer.save(&path).unwrap();
+        let loaded = Analyzer::load(&path).unwrap();
+        assert_eq!(same_on_any_threads(|| all_terms(&loaded)), all_terms(&analyzer));
+    }
 }

@@ -3,6 +3,7 @@
 mod input;
 
 mod metrics;
+mod text;
 mod vectorize;
 
 use criterion::Criterion;
@@ -10,6 +11,7 @@ use criterion::Criterion;
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     metrics::bench(&mut criterion);
+    text::bench(&mut criterion);
     vectorize::bench(&mut criterion);
     criterion.final_summary();
 }

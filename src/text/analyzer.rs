@@ -10,7 +10,7 @@ use super::forms::{Form, Forms};
 use super::normalize::{AnyNormalizer, PatentStemmer};
 use super::terms::Entry;
 use super::tokenize::{AnyTokenizer, PatentTokenizer};
-use super::{Fields, Normalizer, StopWords, Terms, Texts, Tokenizer};
+use super::{Fields, Normalizer, PartOfSpeech, StopWords, Tagger, Terms, Texts, Tokenizer};
 use crate::Result;
 use crate::store::{Check, Checked, Saved};
 
@@ -47,6 +47,7 @@ struct Settings {
     normalizer: Option<AnyNormalizer>,
     stop_words: StopWords,
     stop_terms: BTreeSet<String>,
+    parts_of_speech: Option<Vec<PartOfSpeech>>,
     numbers: Numbers,
     min_length: usize,
 }
@@ -70,6 +71,7 @@ impl Analyzer {
             normalizer: None,
             stop_words: StopWords::default(),
             stop_terms: BTreeSet::new(),
+            parts_of_speech: None,
             numbers: Numbers::Keep,
             min_length: 1,
         }))
@@ -79,7 +81,7 @@ impl Analyzer {
     pub fn patents() -> Self {
         Self::new(PatentTokenizer)
             .normalizer(PatentStemmer)
-            .stop_words(StopWords::english().with(StopWords::patents().iter()))
+            .stop_words(StopWords::english_and_patents())
             .numbers(Numbers::Drop)
             .min_length(2)
     }
@@ -112,10 +114,25 @@ impl Analyzer {
         self
     }
 
-    /// Sets the terms that are dropped after normalizing, which drops every form of a word.
+    /// Adds terms that are dropped after normalizing, which drops every form of a word.
     #[must_use]
     pub fn stop_terms<S: Into<String>>(mut self, terms: impl IntoIterator<Item = S>) -> Self {
-        self.0.stop_terms = terms.into_iter().map(S::into).collect();
+        self.0.stop_terms.extend(terms.into_iter().map(S::into));
+        self
+    }
+
+    /// Keeps only the words that have one of these roles in their sentence, by the English [`Tagger`].
+    ///
+    /// ```
+    /// use patlas::text::{Analyzer, PartOfSpeech};
+    ///
+    /// let verbs = Analyzer::patents().parts_of_speech([PartOfSpeech::Verb]);
+    /// assert_eq!(verbs.terms("The spring lifts a lid.")?, ["lift"]);
+    /// # Ok::<(), patlas::Error>(())
+    /// ```
+    #[must_use]
+    pub fn parts_of_speech(mut self, kept: impl IntoIterator<Item = PartOfSpeech>) -> Self {
+        self.0.parts_of_speech = Some(kept.into_iter().collect());
         self
     }
 
@@ -131,6 +148,11 @@ impl Analyzer {
     pub fn min_length(mut self, characters: usize) -> Self {
         self.0.min_length = characters;
         self
+    }
+
+    /// The words that are dropped before normalizing.
+    pub fn stop_list(&self) -> &StopWords {
+        &self.0.stop_words
     }
 
     /// The terms of many texts.
@@ -151,7 +173,25 @@ impl Analyzer {
     /// The first half of [`analyze`](Self::analyze), which analyzers with one tokenizer can share.
     pub(crate) fn forms<'a>(&self, texts: &Texts<'a>) -> Result<Forms<'a>> {
         self.0.check()?;
-        Forms::find(texts, self.0.fields, |text, tokens| self.0.tokenizer.0.tokenize(text, tokens))
+        let tags = self.tags();
+        Forms::find(texts, self.0.fields, |text, tokens| {
+            self.0.tokenizer.0.tokenize(text, tokens);
+            if tags {
+                Tagger.tag(text, tokens);
+            }
+        })
+    }
+
+    /// Whether the two find the same [`forms`](Self::forms) in any text.
+    pub(crate) fn shares_forms_with(&self, other: &Self) -> bool {
+        self.0.fields == other.0.fields
+            && self.tags() == other.tags()
+            && self.0.tokenizer.is_same_as(&other.0.tokenizer)
+    }
+
+    fn tags(&self) -> bool {
+        self.0.parts_of_speech.is_some()
+            || self.0.normalizer.as_ref().is_some_and(|any| any.0.needs_part_of_speech())
     }
 
     /// The second half.
@@ -161,6 +201,11 @@ impl Analyzer {
 
     fn entry(&self, form: Form<'_>) -> Option<Entry> {
         let settings = &self.0;
+        if let Some(kept) = &settings.parts_of_speech
+            && !kept.contains(&form.part_of_speech?)
+        {
+            return None;
+        }
         let mut word = settings.tokenizer.0.spell(form.text).to_lowercase();
         match settings.numbers {
             Numbers::Drop if !word.chars().any(char::is_alphabetic) => return None,
@@ -184,6 +229,7 @@ impl fmt::Debug for Analyzer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Analyzer")
             .field("fields", &self.0.fields)
+            .field("parts_of_speech", &self.0.parts_of_speech)
             .field("numbers", &self.0.numbers)
             .field("min_length", &self.0.min_length)
             .finish_non_exhaustive()

@@ -67,6 +67,10 @@ impl<'a> Forms<'a> {
         Ok(Self { fields, forms, parts })
     }
 
+    pub fn distinct(&self) -> usize {
+        self.forms.len()
+    }
+
     /// Replaces each form by its term, or drops it.
     pub(super) fn into_terms(self, entry: impl Fn(Form<'_>) -> Option<Entry> + Sync) -> Terms {
         let forms = self.forms.par_iter().enumerate().with_min_len(256);

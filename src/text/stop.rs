@@ -36,6 +36,10 @@ impl StopWords {
         include_str!("stop/patents.txt").split_whitespace().collect()
     }
 
+    pub(super) fn english_and_patents() -> Self {
+        Self::english().with(Self::patents().iter())
+    }
+
     /// Adds `words`.
     #[must_use]
     pub fn with<S: AsRef<str>>(mut self, words: impl IntoIterator<Item = S>) -> Self {

@@ -12,7 +12,7 @@ use super::census::{self, Usage};
 use super::gram::{Gram, MAX_WORDS};
 use crate::error::ensure;
 use crate::store::{Check, Checked};
-use crate::text::Terms;
+use crate::text::{Terms, lexicon};
 use crate::{Error, Result};
 
 /// A number of documents, as a count or as a fraction of the corpus.
@@ -60,6 +60,7 @@ struct Settings {
     min_documents: Frequency,
     max_documents: Frequency,
     max_terms: Option<usize>,
+    spelling: Option<Frequency>,
 }
 
 impl Check for Settings {
@@ -72,9 +73,11 @@ impl Check for Settings {
             format_args!("{:?}", self.ngrams),
             format_args!("a range within 1..={MAX_WORDS}"),
         )?;
-        for (name, limit) in
-            [("min_documents", self.min_documents), ("max_documents", self.max_documents)]
-        {
+        for (name, limit) in [
+            ("min_documents", self.min_documents),
+            ("max_documents", self.max_documents),
+            ("spelling", self.spelling.unwrap_or(Frequency::Count(0))),
+        ] {
             if let Frequency::Fraction(fraction) = limit {
                 ensure::setting(
                     (0.0..=1.0).contains(&fraction),
@@ -95,6 +98,7 @@ impl Default for VocabularyRules {
             min_documents: Frequency::Count(1),
             max_documents: Frequency::Fraction(1.0),
             max_terms: None,
+            spelling: None,
         }))
     }
 }
@@ -129,6 +133,14 @@ impl VocabularyRules {
         self
     }
 
+    /// Drops words that are not English by WordNet, unless they are in at least `trusted_from`
+    /// documents. So slips and scanning errors go, and the corpus's own technical words stay.
+    #[must_use]
+    pub fn spelling(mut self, trusted_from: Frequency) -> Self {
+        self.0.spelling = Some(trusted_from);
+        self
+    }
+
     /// The vocabulary that these rules choose from `terms`.
     pub fn fit(&self, terms: &Terms) -> Result<Vocabulary> {
         let rules = &self.0;
@@ -139,11 +151,16 @@ impl VocabularyRules {
         let least = (rules.min_documents.of(documents).ceil() as u32).max(1);
         let most = rules.max_documents.of(documents).floor() as u32;
 
-        let words = census::words(terms);
+        let mut words = census::words(terms);
         let any_word = words.iter().any(|usage| usage.documents > 0);
         survives(any_word, || {
             "tokenizing and the stop-word, number and length filters".to_owned()
         })?;
+        if let Some(trusted_from) = rules.spelling {
+            forget_misspelled(terms, &mut words, trusted_from.of(documents));
+            let any_word = words.iter().any(|usage| usage.documents > 0);
+            survives(any_word, || format!("spelling ({trusted_from})"))?;
+        }
         let mut chosen: Vec<(Gram, Usage)> = Vec::new();
         if *rules.ngrams.end() > 1 {
             chosen = census::phrases(terms, &words, &rules.ngrams, least);
@@ -167,6 +184,14 @@ impl VocabularyRules {
         chosen.par_sort_unstable_by_key(|&(gram, _)| gram);
         Ok(Vocabulary::new(terms, &chosen))
     }
+}
+
+fn forget_misspelled(terms: &Terms, words: &mut [Usage], trusted_from: f64) {
+    words.par_iter_mut().enumerate().with_min_len(256).for_each(|(id, usage)| {
+        if f64::from(usage.documents) < trusted_from && !lexicon::is_english(terms.word(id)) {
+            *usage = Usage::default();
+        }
+    });
 }
 
 fn survives(any_left: bool, filter: impl FnOnce() -> String) -> Result<()> {

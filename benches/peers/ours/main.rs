@@ -3,6 +3,8 @@
 
 mod job;
 
+mod text;
+
 mod vectorize;
 
 fn main() -> job::Outcome<()> {
@@ -13,6 +15,9 @@ fn main() -> job::Outcome<()> {
     };
     let job = job::Job::parse(settings)?;
     let figures = match name.as_str() {
+        "normalize" => text::normalize(&job),
+        "tag" => text::tag(&job),
+        "tokenize" => text::tokenize(&job),
         "vectorize" => vectorize::run(&job),
         _ => Err(format!("no job is named {name}").into()),
     };

@@ -1,6 +1,9 @@
 //! Bringing the forms of a word together: stemmers and lemmatizers.
 
+mod lancaster;
+mod lemma;
 mod patent;
+mod porter;
 mod snowball;
 
 use std::borrow::Cow;
@@ -9,7 +12,10 @@ use std::sync::Arc;
 use super::PartOfSpeech;
 use crate::store::{Stage, serde_as_stage};
 use crate::{Error, Result};
+pub use lancaster::Lancaster;
+pub use lemma::{Lemmatizer, WordNet};
 pub use patent::PatentStemmer;
+pub use porter::Porter;
 pub use snowball::Snowball;
 
 /// Maps a word to its term.
@@ -33,4 +39,4 @@ pub trait Normalizer: Send + Sync {
 #[derive(Clone)]
 pub(crate) struct AnyNormalizer(pub Arc<dyn Normalizer>);
 
-serde_as_stage!(AnyNormalizer: PatentStemmer, Snowball);
+serde_as_stage!(AnyNormalizer: Lancaster, Lemmatizer, PatentStemmer, Porter, Snowball, WordNet);

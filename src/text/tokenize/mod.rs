@@ -1,8 +1,12 @@
 //! Cutting text into words.
 
 mod patent;
+mod pattern;
+mod rule;
+mod sentences;
+mod simple;
 mod sink;
-mod unicode;
+mod treebank;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -13,8 +17,12 @@ use serde::{Deserialize, Serialize};
 use crate::store::{Stage, serde_as_stage};
 use crate::{Error, Result};
 pub use patent::PatentTokenizer;
+pub use pattern::Pattern;
+pub use rule::RuleTokenizer;
+pub use sentences::Sentences;
+pub use simple::{UnicodeWords, Whitespace, WordPunct};
 use sink::Sink;
-pub use unicode::UnicodeWords;
+pub use treebank::Treebank;
 
 /// A word's role in its sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -57,6 +65,13 @@ pub trait Tokenizer: Send + Sync {
     /// Appends the tokens of `text`, in order.
     fn tokenize(&self, text: &str, tokens: &mut Vec<Token>);
 
+    /// The text of each token.
+    fn split<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        let mut tokens = Vec::new();
+        self.tokenize(text, &mut tokens);
+        tokens.into_iter().filter_map(|token| text.get(token.span)).collect()
+    }
+
     /// The word that a token's text stands for, such as `H2O` for `H<sub>2</sub>O`.
     /// It is asked once per distinct text.
     fn spell<'a>(&self, token_text: &'a str) -> Cow<'a, str> {
@@ -72,4 +87,14 @@ pub trait Tokenizer: Send + Sync {
 #[derive(Clone)]
 pub(crate) struct AnyTokenizer(pub Arc<dyn Tokenizer>);
 
-serde_as_stage!(AnyTokenizer: PatentTokenizer, UnicodeWords);
+impl AnyTokenizer {
+    /// Whether the two are one instance, or built-in ones with equal settings.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+            || matches!((self.0.stage(), other.0.stage()), (Ok(own), Ok(other)) if own == other)
+    }
+}
+
+serde_as_stage!(AnyTokenizer:
+    PatentTokenizer, Pattern, RuleTokenizer, Sentences, Treebank, UnicodeWords, Whitespace, WordPunct
+);

@@ -37,7 +37,7 @@ pub struct PatentTokenizer;
 
 impl Tokenizer for PatentTokenizer {
     fn tokenize(&self, text: &str, tokens: &mut Vec<Token>) {
-        let mut scanner = Scanner { text, sink: Sink::new(tokens), at: 0 };
+        let mut scanner = Scanner { text, sink: Sink::new(text, tokens), at: 0 };
         for_each_chunk(text.as_bytes(), |chunk, plain| {
             let lone_letter = (chunk.len() == 1) & (text.as_bytes()[chunk.start] != b'a');
             if plain & !lone_letter & (chunk.start >= scanner.at) {
