@@ -71,9 +71,13 @@ impl Common {
     }
 
     fn start(&self) -> Outcome {
-        rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build_global()?;
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.map_or(0, usize::from))
+            .build_global()?;
         // Before the work, so that a wrong path costs no time.
-        self.out.iter().try_for_each(|folder| std::fs::create_dir_all(folder).map_err(|error| at(folder, error)))
+        self.out.iter().try_for_each(|folder| {
+            std::fs::create_dir_all(folder).map_err(|error| at(folder, error))
+        })
     }
 }
 

@@ -94,6 +94,19 @@ impl Filter {
             })
     }
 
+    /// The conditions that a join's main table decides, and those on class, phrase and language,
+    /// which any of its tables may meet.
+    #[cfg(feature = "read")]
+    pub(crate) fn split_for_join(&self) -> (Self, [Self; 3]) {
+        let mut own = self.clone();
+        let spread = [
+            Self { classes: std::mem::take(&mut own.classes), ..Self::default() },
+            Self { phrases: std::mem::take(&mut own.phrases), ..Self::default() },
+            Self { languages: std::mem::take(&mut own.languages), ..Self::default() },
+        ];
+        (own, spread)
+    }
+
     /// The rows of `documents` that it keeps, in order.
     pub fn rows(&self, documents: &[Document]) -> Vec<usize> {
         (0..documents.len()).into_par_iter().filter(|&row| self.matches(&documents[row])).collect()

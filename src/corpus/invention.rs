@@ -1,11 +1,16 @@
 //! Grouping the records that describe one invention.
 
 use hashbrown::HashMap;
+use rayon::prelude::*;
 
-use super::{Document, Field};
+use super::Document;
+use super::fingerprint::fingerprints;
 
 /// Which rows describe the same invention. Each invention is named by its lead: the first of its
 /// rows that has an abstract or, if none has, its first row.
+///
+/// Rows are joined by a patent number, a family, or a text that differs at most in case. A title
+/// or a placeholder such as "No abstract available" joins nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Inventions {
     leads: Vec<usize>,
@@ -18,12 +23,24 @@ impl Inventions {
     }
 
     pub(super) fn of(documents: &[Document]) -> Self {
-        let mut first = HashMap::new();
-        let lead = |(row, document): (usize, &Document)| match document.abstract_text.as_str() {
-            "" => row,
-            _ => *first.entry(documents[row].text(Field::Abstract)).or_insert(row),
+        let marks = |(row, document)| {
+            fingerprints(document).into_iter().flatten().map(move |fingerprint| (fingerprint, row))
         };
-        Self { leads: documents.iter().enumerate().map(lead).collect() }
+        let rows = documents.par_iter().enumerate().with_min_len(1024);
+        let mut marks: Vec<_> = rows.flat_map_iter(marks).collect();
+        marks.par_sort_unstable();
+
+        // Union-find, in which the better lead becomes the root.
+        let mut leads: Vec<_> = (0..documents.len()).collect();
+        for pair in marks.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+            let mut roots = [root(&mut leads, pair[0].1), root(&mut leads, pair[1].1)];
+            roots.sort_by_key(|&row| (documents[row].abstract_text.is_empty(), row));
+            leads[roots[1]] = roots[0];
+        }
+        for row in 0..leads.len() {
+            leads[row] = root(&mut leads, row);
+        }
+        Self { leads }
     }
 
     /// The lead row of the invention that `row` belongs to.
@@ -57,4 +74,12 @@ impl Inventions {
         }
         Self { leads: rows.iter().map(|&row| places[&self.leads[row]]).collect() }
     }
+}
+
+fn root(parents: &mut [usize], mut row: usize) -> usize {
+    while parents[row] != row {
+        parents[row] = parents[parents[row]];
+        row = parents[row];
+    }
+    row
 }

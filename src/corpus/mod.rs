@@ -4,6 +4,7 @@ mod class;
 mod date;
 mod document;
 mod filter;
+mod fingerprint;
 mod invention;
 mod reading;
 
@@ -13,6 +14,8 @@ pub use document::{Applicant, Document, Field};
 pub use filter::Filter;
 pub use invention::Inventions;
 pub use reading::{FileReport, Problem, ReadingReport};
+#[cfg(feature = "read")]
+pub(crate) use {document::is_country, fingerprint::fingerprints, fingerprint::is_placeholder};
 
 /// Documents in the order they were read, grouped into inventions.
 ///
@@ -25,7 +28,7 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    /// Takes `documents`, and groups those that share a family or a text.
+    /// Takes `documents`, and groups those that share a patent number, a family or a text.
     pub fn new(documents: Vec<Document>) -> Self {
         Self { inventions: Inventions::of(&documents), documents, files: Vec::new() }
     }

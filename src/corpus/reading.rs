@@ -19,7 +19,7 @@ pub struct ReadingReport<'a> {
     pub duplicates: usize,
 }
 
-/// What was seen in one file, sheet or folder of texts.
+/// What was seen in one file or sheet.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct FileReport {
@@ -46,6 +46,14 @@ pub struct FileReport {
 impl FileReport {
     /// The most problems that are listed for a file, which bounds a stream's memory.
     pub const MAX_PROBLEMS: usize = 10_000;
+
+    #[cfg(feature = "read")]
+    pub(crate) fn note(&mut self, problem: Problem) {
+        self.problem_count += 1;
+        if self.problems.len() < Self::MAX_PROBLEMS {
+            self.problems.push(problem);
+        }
+    }
 }
 
 /// A row that was skipped, or a value that was not understood.

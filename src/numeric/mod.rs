@@ -8,12 +8,12 @@ pub mod chunks;
 pub mod gram;
 
 pub mod dense;
+pub mod digamma;
 pub mod eigen;
 pub mod hals;
 pub mod inverted;
 pub mod krylov;
 pub mod lanczos;
-pub mod digamma;
 pub mod lockstep;
 
 pub mod math;
