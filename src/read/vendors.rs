@@ -36,7 +36,7 @@ pub const OWN_TABLE: Vendor = Vendor {
         (Title, "title (English)|English title|title en|title|titles|patent title|invention title"),
         (Title, "document title|article title|paper title|titel|titre|título|标题"),
         (Abstract, "abstract (English)|English abstract|abstract en|abstract|abstracts"),
-        (Abstract, "abstract text|patent abstract|summary|text|texts|content|body|full text"),
+        (Abstract, "abstract text|patent abstract|summary|text|texts|content|body"),
         (Abstract, "zusammenfassung|abrégé|resumen|摘要"),
         (Claims, "claims|claims text|claim text|independent claims|first claim|claim"),
         (Description, "description|description text|detailed description"),
