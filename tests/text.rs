@@ -99,6 +99,7 @@ fn noise_gives_no_term() {
         ("<p id=\"p 1\" lang=\"en\">pump</p><br/>&nbsp;&#x2014;seal", "pump | seal"),
         ("if width<depth and height>gap", "width | depth height | gap"),
         ("\\emph{deep} nets \\cite{smith} at https://example.org/code", "deep | nets"),
+        ("formula ##STR00001## or # imgabs0 # salt", "formula | salt"),
         ("this was", ""),
     ] {
         assert_eq!(words(text), expected);
@@ -170,7 +171,7 @@ fn the_spelling_filter_keeps_what_the_corpus_uses_often() {
     let rules = VocabularyRules::default().spelling(Frequency::Count(2)).ngrams(1..=2);
     let fit = |texts: [&str; 2]| rules.fit(&Analyzer::patents().analyze(texts)?);
     let vocabulary = fit(["lifepo vlave", "lifepo batteries"]).unwrap();
-    let terms: Vec<_> = (0..vocabulary.len()).map(|column| vocabulary.term(column)).collect();
+    let terms: Vec<_> = vocabulary.terms().collect();
     assert_eq!(terms, ["batteri", "lifepo", "lifepo batteri"]);
     assert_fails(fit(["vlave", "pmup"]), "spelling");
 }

@@ -138,7 +138,9 @@ proptest! {
     }
 }
 
-static PATTERNS: LazyLock<[(Pattern, Regex); 7]> = LazyLock::new(|| {
-    [r"\w+", "[A-Za-z]{3,}", "[a-z'-]+", "[a-z ]+", "[a-m]+", "[a-z][0-9]+", r"\w*"]
-        .map(|source| (Pattern::new(source).unwrap(), Regex::new(source).unwrap()))
+static PATTERNS: LazyLock<Vec<(Pattern, Regex)>> = LazyLock::new(|| {
+    let sources = r"\w+ [A-Za-z]{3,} [a-z'-]+ [a-z\s]+ [a-m]+ [a-z][0-9]+ \w* \w+(?:-\w+)* \b\w\w+\b \b[a-z]{2,4}\b
+                    \w{2} ^\w+ \w+$ \S+ \d+ \w+|[^\w\s] (?i)[a-z]+ (?-u:\w+) \w+'s \w+\B [A-Z]\w+ [a-zé]+\.?";
+    let both = |source| (Pattern::new(source).unwrap(), Regex::new(source).unwrap());
+    sources.split_whitespace().map(both).collect()
 });

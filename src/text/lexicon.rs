@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use hashbrown::HashMap;
 
+use super::affix::strip_end;
 use super::{PartOfSpeech, StopWords, data};
 
 /// The parts of speech that WordNet has, in the order of their bits.
@@ -72,7 +73,7 @@ pub fn irregular_lemma(word: &str, role: PartOfSpeech) -> Option<&'static str> {
 /// The lemmas that a regular ending can have made `word` from.
 pub fn regular_lemmas(word: &str, role: PartOfSpeech) -> impl Iterator<Item = Cow<'_, str>> {
     let forms = endings(role).iter().filter_map(|&(ending, replacement)| {
-        let base = word.strip_suffix(ending)?;
+        let base = strip_end(word, ending)?;
         Some(if replacement.is_empty() { base.into() } else { [base, replacement].concat().into() })
     });
     forms.filter(move |form: &Cow<str>| is_lemma(form, role))

@@ -2,6 +2,7 @@
 //!
 //! An [`Analyzer`] composes the stages, and turns [`Texts`] into [`Terms`].
 
+mod affix;
 mod analyzer;
 mod data;
 mod fields;

@@ -60,8 +60,8 @@ impl Part {
     }
 
     #[inline]
-    pub fn push(&mut self, occurrence: Occurrence) {
-        self.occurrences.push(occurrence);
+    pub fn extend(&mut self, occurrences: impl Iterator<Item = Occurrence>) {
+        self.occurrences.extend(occurrences);
     }
 
     pub fn end_field(&mut self) {

@@ -8,8 +8,8 @@ from functools import partial
 from pathlib import Path
 
 import nltk
-from bench import Bench, Result
 
+from bench import Bench, Result
 from jobs._references import require_nltk_data
 
 WORDS = 20_000
@@ -49,6 +49,8 @@ def run(bench: Bench) -> Iterator[Result]:
             yield Result(job, "NLTK", seconds, differences(words, figures["terms"], terms))
 
     for name, folder in ("Porter::Original", "porter"), ("Snowball::English", "english"):
-        words, stems = ((VOCABULARIES / folder / f).read_text().splitlines() for f in ("voc.txt", "output.txt"))
+        words, stems = (
+            (VOCABULARIES / folder / f).read_text().splitlines() for f in ("voc.txt", "output.txt")
+        )
         terms = bench.ours("normalize", words=bench.share_strings("words", words), name=name)["terms"]
         yield Result(f"published words, `{name}`", "patlas", None, differences(words, terms, stems))

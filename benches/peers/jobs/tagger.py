@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from bench import Bench, Record, Result, read_records, text_of
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from bench import Bench, Record, Result, read_records, text_of
 from jobs._references import spacy_english
 
 ROLES = {"NOUN": "Noun", "PROPN": "Noun", "VERB": "Verb"}
@@ -64,6 +64,8 @@ def run(bench: Bench) -> Iterator[Result]:
                 for end, role, lemma in words
             }
             quality = agreement(ours, words_of(docs)) if docs else {}
-            yield Result(job, tool, figures["seconds"], quality | {"first use": round(figures["first_use"], 3)})
+            yield Result(
+                job, tool, figures["seconds"], quality | {"first use": round(figures["first_use"], 3)}
+            )
         if docs:
             yield Result(job, "spaCy", seconds)

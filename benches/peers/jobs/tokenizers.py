@@ -6,8 +6,8 @@ from functools import partial
 
 import nltk
 import spacy
-from bench import Bench, Result
 
+from bench import Bench, Result
 from jobs._references import require_nltk_data
 
 DOCUMENTS = 3000

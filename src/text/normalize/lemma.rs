@@ -8,6 +8,7 @@ use super::Normalizer;
 use crate::Result;
 use crate::store::{Saved, Stage};
 use crate::text::PartOfSpeech::{self, Noun, Verb};
+use crate::text::affix::ends_with_any;
 use crate::text::lexicon::{irregular_lemma, is_lemma, regular_lemmas};
 
 /// The lengths of the last part of a compound that are looked up.
@@ -25,7 +26,7 @@ impl Normalizer for WordNet {
         if let Some(lemma) = irregular_lemma(word, Noun) {
             return Cow::Borrowed(lemma);
         }
-        // The word itself wins a tie, as `bowmen` would if it were a lemma too.
+        // Of equally short lemmas, the word itself is the first.
         let shortest = regular_lemmas(word, Noun).min_by_key(|lemma| lemma.len());
         shortest
             .filter(|lemma| lemma.len() < word.len() || !is_lemma(word, Noun))
@@ -99,14 +100,15 @@ fn known_lemma(word: &str, role: PartOfSpeech) -> Option<Cow<'_, str>> {
 }
 
 fn looks_plural(word: &str) -> bool {
-    let singular = ["ss", "us", "is", "gas"].iter().any(|ending| word.ends_with(ending));
+    let singular = ends_with_any(word, &["ss", "us", "is", "gas"]);
     word.len() > 3 && word.ends_with('s') && !singular
 }
 
 fn lemma_by_head(word: &str, role: PartOfSpeech) -> Option<Cow<'_, str>> {
     HEAD_LENGTHS.rev().find_map(|length| {
         let (modifier, head) = word.split_at_checked(word.len().checked_sub(length)?)?;
-        Some([modifier, &known_lemma(head, role)?].concat().into())
+        let lemma = known_lemma(head, role).filter(|lemma| lemma != head)?;
+        Some([modifier, &lemma].concat().into())
     })
 }
 
@@ -115,11 +117,11 @@ fn guessed_lemma(word: &str, role: PartOfSpeech) -> Option<Cow<'_, str>> {
     if !matches!(role, Noun | Verb) || word.contains(|c: char| c.is_ascii_digit()) {
         return None;
     }
-    let ends_with = |word: &str, endings: &[&str]| endings.iter().any(|end| word.ends_with(end));
+
     if looks_plural(word) {
         return Some(match word.strip_suffix("ies") {
             Some(base) => [base, "y"].concat().into(),
-            None if ends_with(word, &["sses", "xes", "ches", "shes", "gases"]) => {
+            None if ends_with_any(word, &["sses", "xes", "ches", "shes", "gases"]) => {
                 word[..word.len() - 2].into()
             }
             None => word[..word.len() - 1].into(),
@@ -130,7 +132,7 @@ fn guessed_lemma(word: &str, role: PartOfSpeech) -> Option<Cow<'_, str>> {
     Some(match base.as_bytes() {
         [.., b'i'] if word.ends_with("ed") => [&base[..base.len() - 1], "y"].concat().into(),
         [.., a, b] if a == b && b"bdgmnprt".contains(b) => base[..base.len() - 1].into(),
-        _ if ends_with(base, &["at", "iz", "yz", "is", "ur", "bl", "pl", "c", "v"]) => {
+        _ if ends_with_any(base, &["at", "iz", "yz", "is", "ur", "bl", "pl", "c", "v"]) => {
             [base, "e"].concat().into()
         }
         _ => base.into(),

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Normalizer, PartOfSpeech, Snowball};
 use crate::Result;
 use crate::store::{Saved, Stage};
+use crate::text::affix::{ends_with_any, strip_end, strip_start};
 
 /// Beginnings that no stem may be shorter than, since what is left means something else.
 #[rustfmt::skip]
@@ -73,8 +74,7 @@ impl Saved for PatentStemmer {
 
 fn stem(word: &str) -> Cow<'_, str> {
     let mut candidates = ["", "es", "ses"].iter().filter_map(|ending| word.strip_suffix(ending));
-    if let Some(singular) = candidates.find(|word| SINGULARS.iter().any(|end| word.ends_with(end)))
-    {
+    if let Some(singular) = candidates.find(|word| ends_with_any(word, &SINGULARS)) {
         return Cow::Borrowed(singular);
     }
     match regular_form(word) {
@@ -85,7 +85,8 @@ fn stem(word: &str) -> Cow<'_, str> {
 
 fn stem_to_root(word: &str) -> Cow<'_, str> {
     let stem = Snowball::English.normalize(word, None);
-    let root = ROOTS.iter().find(|root| root.len() > stem.len() && word.starts_with(**root));
+    let root =
+        ROOTS.iter().find(|root| root.len() > stem.len() && strip_start(word, root).is_some());
     root.map_or(stem, |root| Cow::Borrowed(root))
 }
 
@@ -96,11 +97,11 @@ fn regular_form(word: &str) -> Option<String> {
     }
     let singular = PLURALS
         .iter()
-        .find_map(|(plural, singular)| Some(word.strip_suffix(plural)?.to_owned() + singular));
+        .find_map(|(plural, singular)| Some(strip_end(word, plural)?.to_owned() + singular));
     let respelled = || {
         SPELLINGS
             .iter()
-            .find_map(|(british, american)| Some([american, word.strip_prefix(british)?].concat()))
+            .find_map(|(british, american)| Some([american, strip_start(word, british)?].concat()))
     };
     let regular = singular.or_else(respelled);
     with_ize(regular.as_deref().unwrap_or(word)).or(regular)
@@ -109,7 +110,7 @@ fn regular_form(word: &str) -> Option<String> {
 /// `optimisation` as `optimization`, but not `comprise` or `precise`.
 fn with_ize(word: &str) -> Option<String> {
     let endings = ["ise", "ised", "ises", "ising", "iser", "isers", "isation", "isations"];
-    let base = endings.iter().find_map(|ending| word.strip_suffix(ending))?;
+    let base = endings.iter().find_map(|ending| strip_end(word, ending))?;
     let takes_ize = matches!(
         base.as_bytes(),
         [_, .., b'a' | b'e' | b'i' | b'o' | b'u', b'l' | b'm' | b'n' | b'r' | b't' | b'd']

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Normalizer, PartOfSpeech};
 use crate::Result;
 use crate::store::{Saved, Stage};
+use crate::text::affix::{ends_with_any, strip_end};
 
 /// An ending, and what replaces it. In a list, only the first that matches is tried.
 type Rule = (&'static str, &'static str);
@@ -105,7 +106,7 @@ impl Stem {
         let base = self.text.strip_suffix("ed").or(self.text.strip_suffix("ing"));
         let Some(base) = base.filter(|base| vowels(base).any(|vowel| vowel)) else { return };
         self.text.truncate(base.len());
-        if ["at", "bl", "iz"].iter().any(|ending| self.text.ends_with(ending)) {
+        if ends_with_any(&self.text, &["at", "bl", "iz"]) {
             self.text.push('e');
         } else if ends_with_double_consonant(&self.text) {
             if !self.text.ends_with(['l', 's', 'z']) {
@@ -144,7 +145,7 @@ impl Stem {
 
     /// Step 4.
     fn last_suffix(&mut self) {
-        if let Some(base) = STEP_4.iter().find_map(|ending| without(&self.text, ending))
+        if let Some(base) = STEP_4.iter().find_map(|ending| strip_end(&self.text, ending))
             && measure(base) > 1
             && (&self.text[base.len()..] != "ion" || base.ends_with(['s', 't']))
         {
@@ -168,7 +169,7 @@ impl Stem {
     /// Returns whether one matched.
     #[inline]
     fn replace(&mut self, rules: &[Rule], least: usize) -> bool {
-        let found = rules.iter().find_map(|rule| Some((without(&self.text, rule.0)?, rule)));
+        let found = rules.iter().find_map(|rule| Some((strip_end(&self.text, rule.0)?, rule)));
         let Some((base, (ending, replacement))) = found else { return false };
         if least == 0 || measure(base) >= least {
             self.cut(ending.len(), replacement);
@@ -188,16 +189,6 @@ impl Stem {
         });
         pattern == 0b010
             && if length == 2 { self.amended } else { !word.ends_with(['w', 'x', 'y']) }
-    }
-}
-
-/// `strip_suffix`, which looks at the last byte first since few endings get past it.
-#[inline]
-fn without<'a>(word: &'a str, ending: &str) -> Option<&'a str> {
-    if word.as_bytes().last() == ending.as_bytes().last() {
-        word.strip_suffix(ending)
-    } else {
-        None
     }
 }
 

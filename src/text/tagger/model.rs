@@ -92,7 +92,7 @@ impl Model {
         model
     }
 
-    /// The clues of a frequent word, if it is written in lower case and has no digit first.
+    /// The clues of a frequent word in lower case, unless it is a number or a name such as `co2`.
     #[inline]
     pub fn common(&self, word: &str) -> Option<&Clues> {
         self.words.get(word).filter(|_| !word.ends_with(|c: char| c.is_ascii_digit()))

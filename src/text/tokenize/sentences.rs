@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Token, Tokenizer};
 use crate::Result;
 use crate::store::{Saved, Stage};
+use crate::text::affix::is_listed;
 
 /// Abbreviations that lead into what follows, and so never end a sentence.
 const LEADING: [&str; 26] = [
@@ -80,14 +81,16 @@ fn stop_ends(word: &str, next: &str) -> bool {
         return true;
     }
     let opener = next.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-    OPENERS.contains(&opener) && !is_in(&LEADING, word)
+    OPENERS.contains(&opener) && !is_listed(word, &LEADING)
 }
 
 /// Whether `word` keeps the full stop after it: a known one, an initial, or one such as `U.S`.
 pub(super) fn is_abbreviation(word: &str) -> bool {
     let is_initial = |part: &str| matches!(part.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z']);
     word.len() <= LONGEST_ABBREVIATION
-        && (word.split('.').all(is_initial) || is_in(&LEADING, word) || is_in(&TRAILING, word))
+        && (word.split('.').all(is_initial)
+            || is_listed(word, &LEADING)
+            || is_listed(word, &TRAILING))
 }
 
 /// The word that `text` ends with, cut short if it is too long to be an abbreviation.
@@ -95,8 +98,4 @@ pub(super) fn last_word(text: &str) -> &str {
     let tail = text.bytes().rev().take(LONGEST_ABBREVIATION + 1);
     let length = tail.take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'.').count();
     &text[text.len() - length..]
-}
-
-fn is_in(list: &[&str], word: &str) -> bool {
-    list.iter().any(|known| known.eq_ignore_ascii_case(word))
 }

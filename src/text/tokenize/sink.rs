@@ -71,8 +71,9 @@ impl<'a> Sink<'a> {
         self.skip(end..region.end);
     }
 
+    /// Passes over text that gives no token.
     #[inline]
-    fn skip(&mut self, span: Range<usize>) {
+    pub fn skip(&mut self, span: Range<usize>) {
         let gap = &self.text[span];
         self.after_break |=
             gap != "-" && gap.contains(|c: char| !c.is_alphanumeric() && !c.is_whitespace());

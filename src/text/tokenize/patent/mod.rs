@@ -12,6 +12,7 @@ use super::{Sink, Token, Tokenizer};
 use crate::Result;
 use crate::numeric::chunks::for_each_chunk;
 use crate::store::{Saved, Stage};
+use crate::text::affix::is_listed;
 
 /// Words that a letter after them makes into another thing, as in `vitamin D`.
 const LETTERED: [&str; 5] = ["vitamin", "hepatitis", "influenza", "immunoglobulin", "coenzyme"];
@@ -114,7 +115,7 @@ impl Scanner<'_> {
             && digits.iter().all(u8::is_ascii_digit)
             && let Some(last) = self.sink.last()
             && &self.text[last.span.end.min(span.start)..span.start] == " "
-            && LETTERED.iter().any(|name| name.eq_ignore_ascii_case(&self.text[last.span.clone()]))
+            && is_listed(&self.text[last.span.clone()], &LETTERED)
         {
             last.span.end = span.end;
             return;

@@ -2,6 +2,8 @@
 //!
 //! Each function looks at the start of its text, and only a bounded way ahead.
 
+use crate::text::affix::{is_listed, strip_start};
+
 /// Headings of abstracting services that are also ordinary words, and so need a `:` or ` -`.
 const HEADINGS: [&str; 14] = [
     "ABSTRACT",
@@ -51,6 +53,7 @@ pub fn length(text: &str, at_break: bool) -> Option<usize> {
         [b'<', ..] => tag(text, "<", ">"),
         [b'&', ..] => tag(text, "&lt;", "&gt;").or_else(|| entity(text)),
         [b'\\', ..] => tex_command(text),
+        [b'#', ..] => placeholder(text),
         [b'(', ..] => copyright(text).or_else(|| reference_signs(text)),
         [b'h', b't', b't', b'p', ..] | [b'w', b'w', b'w', b'.', ..] => web_address(text),
         [b'A'..=b'Z', b'A'..=b'Z', ..] | [b'A', b'l', ..] | [b'C', b'o', b'p', ..] | [b'P', ..] => {
@@ -68,8 +71,8 @@ pub fn is_sign_or_quantity(word: &str) -> bool {
         return false;
     }
     let unit = word.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ',');
-    let is_in = |list: &[&str], word| list.iter().any(|known| known.eq_ignore_ascii_case(word));
-    unit.len() == 1 && !is_in(&NAMES, word) || is_in(&UNITS, unit)
+
+    unit.len() == 1 && !is_listed(word, &NAMES) || is_listed(unit, &UNITS)
 }
 
 /// A list such as `(8, 12a; S1)`.
@@ -103,6 +106,15 @@ fn entity(text: &str) -> Option<usize> {
     (length > 1 && text[1 + length..].starts_with(';')).then_some(length + 2)
 }
 
+/// What stands for a drawing or table, such as `##STR00001##` or `# imgabs0 #`.
+fn placeholder(text: &str) -> Option<usize> {
+    [("##", "##"), ("# imgabs", " #")].into_iter().find_map(|(open, close)| {
+        let (name, _) = near(text.strip_prefix(open)?).split_once(close)?;
+        let is_name = name.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        is_name.then_some(open.len() + name.len() + close.len())
+    })
+}
+
 fn tex_command(text: &str) -> Option<usize> {
     let end = 1 + text[1..].bytes().take_while(u8::is_ascii_alphabetic).count();
     let has_key = TEX_KEYS.contains(&&text[1..end]) && text[end..].starts_with('{');
@@ -117,12 +129,12 @@ fn web_address(text: &str) -> Option<usize> {
 
 fn heading(text: &str, at_break: bool) -> Option<usize> {
     let labels = |heading: &&&str| {
-        let rest = text.strip_prefix(**heading);
+        let rest = strip_start(text, heading);
         rest.is_some_and(|rest| {
             [":", " :", " - ", " – ", "]"].iter().any(|end| rest.starts_with(end))
         })
     };
-    let fixed = FIXED_PHRASES.iter().find(|phrase| text.starts_with(**phrase));
+    let fixed = FIXED_PHRASES.iter().find(|phrase| strip_start(text, phrase).is_some());
     // Within a title in capitals, `SALINE SOLUTION: ...` is no heading.
     let heading = || HEADINGS.iter().find(labels).filter(|&&word| at_break || word == "NOVELTY");
     fixed.or_else(heading).map(|found| found.len())
@@ -132,7 +144,7 @@ fn heading(text: &str, at_break: bool) -> Option<usize> {
 fn copyright(text: &str) -> Option<usize> {
     const LONGEST_OWNER: usize = 8;
     let marks = ["©", "(C)", "(c)", "COPYRIGHT", "Copyright", "Published by"];
-    let mark = marks.into_iter().find(|mark| text.starts_with(mark))?;
+    let mark = marks.into_iter().find(|mark| strip_start(text, mark).is_some())?;
     let rest = near(&text[mark.len()..]);
     let dated = |text: &str| {
         let text = text.trim_start_matches([':', ' ', '©', '(', 'C', 'c', ')']);

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::text::affix::{is_listed, strip_start};
+
 /// How sources open and close a subscript or superscript. A longer mark comes before its prefix.
 const SCRIPTS: [(&str, &str); 14] = [
     ("<sub>", "</sub>"),
@@ -78,7 +80,7 @@ fn link(before: &str, rest: &str) -> Option<usize> {
 
 fn script(text: &str) -> Option<usize> {
     SCRIPTS.iter().find_map(|(open, close)| {
-        let inside = text.strip_prefix(open)?;
+        let inside = strip_start(text, open)?;
         if close.is_empty() {
             return (run(inside) > 0).then_some(open.len());
         }
@@ -98,20 +100,18 @@ fn hyphen_ties(before: &str, after: &str) -> bool {
     let mut letters = before.chars();
     let one_letter = letters.next().is_some_and(char::is_alphabetic) && letters.next().is_none();
     one_letter && before != "a"
-        || before.len() == 2
-            && ["ion", "ions", "fi"].iter().any(|end| end.eq_ignore_ascii_case(after))
+        || before.len() == 2 && is_listed(after, &["ion", "ions", "fi"])
         || closes_up(before, after)
 }
 
 /// Whether the two are also written with no hyphen.
 fn closes_up(before: &str, after: &str) -> bool {
-    let is = |word: &&str| word.eq_ignore_ascii_case(before);
     // In capitals these two are cobalt, carbon monoxide and bismuth.
-    let prefix =
-        matches!(before, "co" | "bi") || ["non", "pre", "re", "de", "un", "semi"].iter().any(is);
+    let prefix = matches!(before, "co" | "bi")
+        || is_listed(before, &["non", "pre", "re", "de", "un", "semi"]);
     prefix && after.starts_with(char::is_alphabetic)
         || matches!((before, after), ("1" | "2" | "3" | "4", "D" | "d"))
-        || is(&"wi") && after.eq_ignore_ascii_case("fi")
+        || before.eq_ignore_ascii_case("wi") && after.eq_ignore_ascii_case("fi")
 }
 
 /// A token without its markup, and in one spelling.
@@ -124,7 +124,7 @@ pub fn spell(token: &str) -> Cow<'_, str> {
     while let Some(character) = rest.chars().next() {
         let mut marks = SCRIPTS.iter().flat_map(|&(open, close)| [open, close]);
         if character.is_ascii_punctuation()
-            && let Some(mark) = marks.find(|mark| !mark.is_empty() && rest.starts_with(mark))
+            && let Some(mark) = marks.find(|mark| strip_start(rest, mark).is_some())
         {
             rest = &rest[mark.len()..];
             continue;

@@ -1,19 +1,22 @@
 //! Tokens by regular expression.
 
+mod shortcut;
+
 use std::ops::Range;
 
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::{Sink, Token, Tokenizer};
-use crate::numeric::chunks::{for_each_chunk, is_space};
+use crate::numeric::chunks::for_each_chunk;
 use crate::store::{Saved, Stage};
 use crate::{Error, Result};
+use shortcut::{Role, Shortcut};
 
 /// Takes each match of a regular expression, in the syntax of the `regex` crate, as a token.
 ///
-/// It sees the text as written, before the case is lowered. One repeated class that holds `a-z`,
-/// such as `\w+` or `[A-Za-z]{3,}`, runs several times as fast as other expressions.
+/// It sees the text as written, before the case is lowered. An expression runs several times as
+/// fast if it matches no white space and treats `a` to `z` alike, as `\b\w\w+\b` does.
 ///
 /// ```
 /// use patlas::text::{Analyzer, tokenize::Pattern};
@@ -26,7 +29,7 @@ use crate::{Error, Result};
 #[serde(try_from = "String", into = "String")]
 pub struct Pattern {
     regex: Regex,
-    run: Option<Run>,
+    shortcut: Option<Shortcut>,
 }
 
 impl Pattern {
@@ -42,26 +45,43 @@ impl Pattern {
                 expected: format!("a regular expression ({cause})"),
             }
         })?;
-        Ok(Self { regex, run: Run::of(pattern) })
+        Ok(Self { shortcut: Shortcut::of(&regex), regex })
     }
 
     fn search(&self, sink: &mut Sink, region: Range<usize>) {
         let matches = self.regex.find_iter(&sink.text[region.clone()]);
         sink.words_in(region, matches.map(|found| found.range()).filter(|span| !span.is_empty()));
     }
+
+    /// Cuts a chunk at its separators, and searches only the pieces that are not all letters.
+    #[inline(never)]
+    fn search_pieces(&self, sink: &mut Sink, chunk: Range<usize>, shortcut: &Shortcut) {
+        let (bytes, mut start) = (sink.text.as_bytes(), chunk.start);
+        let is = |role| move |&&byte: &&u8| shortcut.role(byte) == role;
+        while start < chunk.end {
+            let letters = bytes[start..chunk.end].iter().take_while(is(Role::Letter)).count();
+            let rest = bytes[start + letters..chunk.end].iter();
+            let others = rest.take_while(|byte| !is(Role::Separator)(byte)).count();
+            let piece = start..start + letters + others;
+            match shortcut.matches_letters(letters).filter(|_| others == 0) {
+                Some(matches) => sink.word_if(matches, piece.clone()),
+                None => self.search(sink, piece.clone()),
+            }
+            start = piece.end
+                + bytes[piece.end..chunk.end].iter().take_while(is(Role::Separator)).count();
+            sink.skip(piece.end..start);
+        }
+    }
 }
 
 impl Tokenizer for Pattern {
     fn tokenize(&self, text: &str, tokens: &mut Vec<Token>) {
         let mut sink = Sink::new(text, tokens);
-        let Some(run) = &self.run else { return self.search(&mut sink, 0..text.len()) };
+        let Some(shortcut) = &self.shortcut else { return self.search(&mut sink, 0..text.len()) };
         for_each_chunk(text.as_bytes(), |chunk, plain| {
-            if plain {
-                sink.word_if(chunk.len() >= run.least, chunk);
-            } else if text[chunk.clone()].is_ascii() {
-                sink.words_in(chunk.clone(), run.find(&text.as_bytes()[chunk]));
-            } else {
-                self.search(&mut sink, chunk);
+            match shortcut.matches_letters(chunk.len()).filter(|_| plain) {
+                Some(matches) => sink.word_if(matches, chunk),
+                None => self.search_pieces(&mut sink, chunk, shortcut),
             }
         });
     }
@@ -86,40 +106,5 @@ impl TryFrom<String> for Pattern {
 impl From<Pattern> for String {
     fn from(pattern: Pattern) -> Self {
         pattern.regex.as_str().to_owned()
-    }
-}
-
-/// An expression that asks for `least` or more characters of one class.
-#[derive(Clone, Debug)]
-struct Run {
-    /// One bit for each ASCII character.
-    members: u128,
-    least: usize,
-}
-
-impl Run {
-    fn of(pattern: &str) -> Option<Self> {
-        let (class, least) = match pattern.strip_suffix('+') {
-            Some(class) => (class, 1),
-            None => {
-                let (class, least) = pattern.strip_suffix(",}")?.rsplit_once('{')?;
-                (class, least.parse::<usize>().ok()?.max(1))
-            }
-        };
-        let bracketed = class.starts_with('[') && class.find(']') == Some(class.len() - 1);
-        let class = Regex::new(class).ok().filter(|_| bracketed || class == r"\w")?;
-        let holds = |byte: u8| class.is_match(char::from(byte).encode_utf8(&mut [0; 4]));
-        let members = (0..128).map(|byte| u128::from(holds(byte)) << byte).sum();
-        let fits_chunks = (b'a'..=b'z').all(holds) && !(0..128).filter(|&b| is_space(b)).any(holds);
-        fits_chunks.then_some(Self { members, least })
-    }
-
-    fn find(&self, ascii: &[u8]) -> impl Iterator<Item = Range<usize>> {
-        let runs = ascii.split(|&byte| self.members >> byte & 1 == 0).scan(0, |start, run| {
-            let span = *start..*start + run.len();
-            *start = span.end + 1;
-            Some(span)
-        });
-        runs.filter(|span| span.len() >= self.least)
     }
 }
