@@ -22,6 +22,12 @@ const COMMON: usize = 64;
 const RAREST_COMMON: usize = 32;
 /// Vectors that are summed side by side.
 const STRIP: usize = 8;
+/// Postings that are copied at once. The last list is padded by as many.
+const RUN: usize = 64;
+/// Postings that are queued before they are added.
+const QUEUE: usize = 1024;
+/// Terms that are looked up together.
+const LOOKUPS: usize = 32;
 const RARE: u8 = u8::MAX;
 
 /// The products of one query with a tile's rows, then zeros.
@@ -125,7 +131,7 @@ impl Tile {
         let mut starts = vec![0; terms.len + 2];
         rare_columns().for_each(|column| starts[terms.places(column).start + 2] += 1);
         (1..starts.len()).for_each(|place| starts[place] += starts[place - 1]);
-        let postings = starts[terms.len + 1];
+        let postings = starts[terms.len + 1] + RUN;
 
         let strips = rows.len().div_ceil(STRIP * LANES);
         let dense = vec![[Lanes::ZERO; STRIP]; common * strips];
@@ -152,19 +158,47 @@ impl Tile {
         tile
     }
 
+    /// Postings are short, and a loop over each would end in a mispredicted branch. So they are
+    /// scaled and queued a run at a time, and then added in one long loop.
+    #[inline(always)]
+    fn add_rare<S: Simd>(&self, simd: S, terms: &[(u32, f32)], dots: &mut [f32; TILE]) {
+        let (mut rows, mut products, mut queued) = ([0; QUEUE + RUN], [0.0; QUEUE + RUN], 0);
+        for terms in terms.chunks(LOOKUPS) {
+            // All looked up first, so that their cache misses overlap.
+            let mut spans = [(0, 0); LOOKUPS];
+            for (span, &(column, _)) in spans.iter_mut().zip(terms) {
+                let places = self.terms.places(column);
+                *span = (self.starts[places.start], self.starts[places.end]);
+            }
+            for (&(mut next, end), &(_, weight)) in spans.iter().zip(terms) {
+                loop {
+                    rows[queued..][..RUN].copy_from_slice(&self.rows[next..][..RUN]);
+                    let values = self.values[next..][..RUN].chunks_exact(LANES);
+                    for (to, from) in products[queued..][..RUN].chunks_exact_mut(LANES).zip(values)
+                    {
+                        (f32x16::from_slice(simd, from) * weight).store_slice(to);
+                    }
+                    queued += RUN.min(end - next);
+                    if queued >= QUEUE {
+                        scatter(&rows[..queued], &products, dots);
+                        queued = 0;
+                    }
+                    next += RUN;
+                    if next >= end {
+                        break;
+                    }
+                }
+            }
+        }
+        scatter(&rows[..queued], &products, dots);
+    }
+
     #[inline(always)]
     fn dots<S: Simd>(&self, simd: S, query: &Query, dots: &mut TileDots) {
         let (rare, common) = query.entries.split_at(query.rare);
         dots[..self.strips * STRIP].fill(Lanes::ZERO);
 
-        let cells: &mut [f32; TILE] = bytemuck::cast_mut(dots);
-        for &(column, weight) in rare {
-            let places = self.terms.places(column);
-            let postings = self.starts[places.start]..self.starts[places.end];
-            for (&row, &value) in self.rows[postings.clone()].iter().zip(&self.values[postings]) {
-                cells[usize::from(row) % TILE] += weight * value;
-            }
-        }
+        self.add_rare(simd, rare, bytemuck::cast_mut(dots));
 
         let strips = &mut dots.as_chunks_mut::<STRIP>().0[..self.strips];
         for (strip, dots) in strips.iter_mut().enumerate() {
@@ -182,6 +216,13 @@ impl Tile {
                 dots[i].store(sums[i]);
             }
         }
+    }
+}
+
+#[inline(never)]
+fn scatter(rows: &[u16], values: &[f32], sums: &mut [f32; TILE]) {
+    for (&row, &value) in rows.iter().zip(values) {
+        sums[usize::from(row) % TILE] += value;
     }
 }
 
