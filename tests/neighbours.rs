@@ -5,7 +5,7 @@ mod common;
 use common::{assert_close, assert_fails, same_on_any_threads, seeded};
 use patlas::Context;
 use patlas::ndarray::{Array2, ArrayView1, array};
-use patlas::neighbours::{Graph, Index, Measure, Search, Weights};
+use patlas::neighbours::{Agreement, Graph, Index, Measure, Mixture, Search, Weights};
 use patlas::store::Saved;
 use patlas::vectorize::TermMatrix;
 use proptest::prelude::*;
@@ -147,6 +147,35 @@ fn a_row_alone_gets_the_bits_that_it_gets_among_all_pairs() {
             assert_eq!(alone.unwrap().of(0), graph.of(row));
         }
     }
+}
+
+#[test]
+fn a_mixture_equals_brute_force_on_the_weighted_mean() {
+    let (a, b) = (counts(2400, 30, 5), counts(2400, 6, 6));
+    let (first, second) = (index(&a, (Measure::Dot, true)), index(&b, (Measure::Dot, false)));
+    for (weight, total) in [(3.0, 4.0), (-0.5, 1.0)] {
+        let mixture = Mixture::from(&first).plus(weight, &second).unwrap();
+        let graph = mixture.all_pairs(&Search::top(8)).unwrap();
+        for i in (0..2400).step_by(149).filter(|&i| a.row(i).sum() > 0.0) {
+            let scores = (a.dot(&a.row(i)) + weight * b.dot(&b.row(i))) / total;
+            let mut expected: Vec<_> = scores.into_iter().enumerate().collect();
+            expected.retain(|&(j, _)| j != i && a.row(j).sum() > 0.0);
+            expected.sort_by(|x, y| y.1.total_cmp(&x.1));
+            assert_eq!(listed(&graph, i), expected[..8]);
+        }
+    }
+    let distances = index(&b, (Measure::Euclidean, false));
+    assert_fails(Mixture::from(&first).plus(1.0, &distances), "a similarity");
+}
+
+#[test]
+fn agreement_matches_a_worked_example() {
+    // The ranks differ by 1, 1, 2, 0 and 2, so the correlation is 1 - 6 * 10 / (5 * 24).
+    let agreement = Agreement::of(&[10, 11, 12, 13, 14], &[11, 10, 14, 13, 12], 2).unwrap();
+    assert_eq!(agreement.overlaps, [1.0, 0.5, 0.0]);
+    assert_eq!(agreement.chance, [0.4, 0.4, 0.2]);
+    assert_eq!(agreement.rank_correlation, 0.5);
+    assert_fails(Agreement::of(&[1, 1], &[1, 2], 2), "once in each ranking");
 }
 
 #[test]

@@ -1,20 +1,17 @@
 //! Rows, laid out to be searched.
 
-use std::ops::Range;
-
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::ArrayView2;
 use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::search::{Pairs, Take};
-use super::{Graph, Measure, Neighbour, Search, Vectors};
-use crate::error::ensure;
+use super::scorer::Scorer;
+use super::{Graph, Measure, Mixture, Owned, Search, Vectors};
 use crate::numeric::inverted::{self, Inverted};
 use crate::numeric::panels::{self, Panels};
 use crate::numeric::rows::Rows;
 use crate::numeric::simd::{LANES, Lanes};
 use crate::store::{Check, Checked, Saved};
-use crate::vectorize::{Row, TermMatrix};
+use crate::vectorize::Row;
 use crate::{Error, Result};
 
 /// Rows among which the nearest are found, exactly.
@@ -36,21 +33,6 @@ struct Stored {
     rows: Owned,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-enum Owned {
-    Sparse(TermMatrix),
-    Dense(Array2<f32>),
-}
-
-impl Owned {
-    fn view(&self) -> Vectors<'_> {
-        match self {
-            Self::Sparse(matrix) => matrix.into(),
-            Self::Dense(array) => array.into(),
-        }
-    }
-}
-
 impl Check for Stored {
     fn check(&self) -> Result<()> {
         self.rows.view().check(self.measure)
@@ -70,6 +52,10 @@ impl Index {
             Vectors::Sparse(matrix) => Owned::Sparse(matrix.clone()),
             Vectors::Dense(array) => Owned::Dense(array.as_standard_layout().into_owned()),
         };
+        Self::owning(rows, measure)
+    }
+
+    pub(crate) fn owning(rows: Owned, measure: Measure) -> Result<Self> {
         let stored = Stored { measure, rows };
         stored.check()?;
         Ok(Self::lay_out(stored))
@@ -114,74 +100,53 @@ impl Index {
 
     /// The nearest other rows of every row.
     pub fn all_pairs(&self, search: &Search<'_>) -> Result<Graph> {
-        self.search(self.vectors(), true, search)
+        Mixture::from(self).all_pairs(search)
     }
 
     /// The nearest rows of each of `queries`, which must be sparse or dense as the rows are.
     pub fn query<'a>(&self, queries: impl Into<Vectors<'a>>, search: &Search<'_>) -> Result<Graph> {
-        let queries = queries.into();
-        ensure::shape("columns, as in the index", self.vectors().shape().1, queries.shape().1)?;
-        queries.check(self.measure())?;
-        self.search(queries, false, search)
+        Mixture::from(self).query(&[queries.into()], search)
     }
 
     /// Takes some of its own rows as the queries. Each finds itself, unless `search` forbids that.
     pub fn query_rows(&self, rows: &[usize], search: &Search<'_>) -> Result<Graph> {
-        for &row in rows {
-            ensure::setting(row < self.len(), "a row", row, format_args!("below {}", self.len()))?;
-        }
-        match &self.stored.rows {
-            Owned::Sparse(matrix) => self.query(&matrix.select(rows), search),
-            Owned::Dense(array) => self.query(&array.select(Axis(0), rows), search),
-        }
+        Mixture::from(self).query_rows(rows, search)
     }
 
-    fn search(&self, queries: Vectors<'_>, same: bool, search: &Search<'_>) -> Result<Graph> {
+    /// For each row, whether it holds anything but zeros.
+    pub(crate) fn occupied(&self) -> &[bool] {
+        &self.occupied
+    }
+
+    /// Prepares `queries` to be scored against the rows.
+    pub(super) fn scorer(&self, queries: Vectors<'_>) -> Result<Scorer<'_>> {
         let measure = self.measure();
-        let sparse = matches!(self.layout, Layout::Sparse(_));
-        let least = if sparse && !measure.is_distance() { f32::MIN_POSITIVE } else { f32::MIN };
-        let run = |tile, halves: &[f32], sums: &(dyn Fn(Range<usize>, usize, Take<'_>) + Sync)| {
-            let closeness = &|queries, number: usize, take: Take<'_>| {
-                sums(queries, number, &mut |query, sums| {
-                    if let Some(half) = halves.get(query) {
-                        let sums: &mut [f32] = bytemuck::cast_slice_mut(sums);
-                        let others = &self.halves[number * tile..];
-                        sums.iter_mut().zip(others).for_each(|(sum, other)| *sum -= half + other);
-                    }
-                    take(query, sums);
-                });
-            };
-            let (queries, rows) = (&queries.occupied(), &self.occupied);
-            search.run(&Pairs { queries, rows, same, least, tile, closeness })
-        };
-        let best = match (&self.layout, queries) {
+        match (&self.layout, queries) {
             (Layout::Sparse(index), Vectors::Sparse(matrix)) => {
                 let prepare = |row| index.query(scaled_sparse(matrix.row(row), measure));
                 let rows = (0..matrix.rows()).into_par_iter().with_min_len(256);
                 let prepared: Vec<_> = rows.map(prepare).collect();
                 let halves = halves(measure, prepared.len(), |row| prepared[row].square());
-                run(inverted::TILE, &halves, &|queries, tile, take| {
+                let dots = Scorer::new(inverted::TILE, move |queries, tile, take| {
                     let mut room = [Lanes::ZERO; inverted::TILE / LANES];
                     queries.for_each(|i| take(i, index.tile_dots(&prepared[i], tile, &mut room)));
-                })
+                });
+                Ok(dots.less(halves, &self.halves))
             }
             (Layout::Dense(index), Vectors::Dense(array)) => {
                 let rows = scaled_dense(array, measure);
-                run(panels::TILE, &dense_halves(&rows, measure), &|queries, tile, take| {
+                let halves = dense_halves(&rows, measure);
+                let sums = Scorer::new(panels::TILE, move |queries, tile, take| {
                     index.tile_sums(measure.summand(), (&rows, queries), tile, take);
-                })
+                });
+                Ok(sums.less(halves, &self.halves))
             }
             _ => Err(Error::Setting {
                 setting: "the storage of the queries",
-                value: if sparse { "dense" } else { "sparse" }.to_owned(),
+                value: if queries.is_sparse() { "sparse" } else { "dense" }.to_owned(),
                 expected: "that of the index".to_owned(),
             }),
-        }?;
-        let neighbours = best.into_sorted().map(|candidates| {
-            candidates
-                .map(|near| Neighbour::new(near.row(), measure.score(near.closeness(), sparse)))
-        });
-        Ok(Graph::new(measure, self.len(), neighbours))
+        }
     }
 }
 

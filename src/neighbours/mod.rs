@@ -10,15 +10,21 @@
 //! # Ok::<(), patlas::Error>(())
 //! ```
 
+mod agreement;
 mod best;
 mod graph;
 mod index;
 mod measure;
+mod mixture;
+mod scorer;
 mod search;
 mod vectors;
 
+pub use agreement::Agreement;
 pub use graph::{Graph, Neighbour, Weights};
 pub use index::Index;
 pub use measure::Measure;
+pub use mixture::Mixture;
 pub use search::Search;
+pub(crate) use vectors::Owned;
 pub use vectors::Vectors;

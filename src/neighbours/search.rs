@@ -8,11 +8,12 @@ use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
 use super::best::Best;
+use super::scorer::Scorer;
 use crate::error::ensure;
 use crate::numeric::simd::{LANES, Lanes, vectorized};
 use crate::{Context, Result};
 
-/// Queries that visit a tile together.
+/// Queries that visit a tile together. It divides every size of tile.
 const BLOCK: usize = 128;
 /// The most neighbours that one search returns over all its queries: 8 GB of them.
 const MAX_RESULTS: usize = 1_000_000_000;
@@ -51,10 +52,11 @@ impl<'a> Search<'a> {
         let floor = |&occupied: &bool| if occupied { pairs.least } else { f32::INFINITY };
         let best = Best::new(count, pairs.queries.iter().map(floor));
 
-        let (tiles, done) = (rows.div_ceil(pairs.tile), AtomicUsize::new(0));
+        let (tiles, done) = (rows.div_ceil(pairs.scorer.tile), AtomicUsize::new(0));
         (0..tiles).into_par_iter().try_for_each(|tile| {
             // Among one set of rows, later queries meet this tile in their own tile's turn.
-            let end = if pairs.same { queries.min((tile + 1) * pairs.tile) } else { queries };
+            let end =
+                if pairs.same { queries.min((tile + 1) * pairs.scorer.tile) } else { queries };
             // Backwards, as rows that were read together are often alike, and raise floors early.
             (0..end.div_ceil(BLOCK)).into_par_iter().rev().for_each(|block| {
                 self.visit(pairs, &best, block * BLOCK..end.min((block + 1) * BLOCK), tile);
@@ -65,15 +67,15 @@ impl<'a> Search<'a> {
     }
 
     fn visit(&self, pairs: &Pairs<'_>, best: &Best, queries: Range<usize>, tile: usize) {
-        let first = tile * pairs.tile;
+        let first = tile * pairs.scorer.tile;
         // Off the diagonal, a pair is scored once and offered to both of its rows.
-        let mut row_floors = vec![Lanes([f32::INFINITY; LANES]); pairs.tile / LANES];
+        let mut row_floors = vec![Lanes([f32::INFINITY; LANES]); pairs.scorer.tile / LANES];
         if pairs.same && queries.end <= first {
             let floors: &mut [f32] = bytemuck::cast_slice_mut(&mut row_floors);
             let rows = first..pairs.rows.len();
             floors.iter_mut().zip(rows).for_each(|(floor, row)| *floor = best.floor(row));
         }
-        (pairs.closeness)(queries, tile, &mut |query, closeness| {
+        pairs.scorer.score(queries, tile, &mut |query, closeness| {
             if !pairs.queries[query] {
                 return;
             }
@@ -126,9 +128,6 @@ impl fmt::Debug for Search<'_> {
     }
 }
 
-/// Takes a query's number and its closeness to each row of a tile.
-pub(super) type Take<'a> = &'a mut dyn FnMut(usize, &mut [Lanes]);
-
 /// The pairs that a search goes through.
 pub(super) struct Pairs<'a> {
     /// Whether each query, and each row, holds anything.
@@ -138,8 +137,5 @@ pub(super) struct Pairs<'a> {
     pub same: bool,
     /// The least closeness of a neighbour.
     pub least: f32,
-    /// Rows per tile, a multiple of `BLOCK`.
-    pub tile: usize,
-    /// Scores some queries against a tile.
-    pub closeness: &'a (dyn Fn(Range<usize>, usize, Take<'_>) + Sync),
+    pub scorer: Scorer<'a>,
 }

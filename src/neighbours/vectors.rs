@@ -1,6 +1,7 @@
 //! The rows that are searched, or searched for.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView2, Axis};
+use serde::{Deserialize, Serialize};
 
 use super::Measure;
 use crate::error::ensure;
@@ -29,6 +30,17 @@ impl Vectors<'_> {
         }
     }
 
+    pub(super) fn is_sparse(&self) -> bool {
+        matches!(self, Self::Sparse(_))
+    }
+
+    pub(crate) fn select(&self, rows: &[usize]) -> Owned {
+        match self {
+            Self::Sparse(matrix) => Owned::Sparse(matrix.select(rows)),
+            Self::Dense(array) => Owned::Dense(array.select(Axis(0), rows)),
+        }
+    }
+
     pub(super) fn check(&self, measure: Measure) -> Result<()> {
         let (rows, columns) = self.shape();
         ensure::nonzero("the number of columns", columns)?;
@@ -48,7 +60,7 @@ impl Vectors<'_> {
                 return Err(Error::Entry { row, column, value, expected });
             }
         }
-        let suits = matches!(self, Self::Dense(_)) || measure != Measure::JensenShannon;
+        let suits = !self.is_sparse() || measure != Measure::JensenShannon;
         ensure::setting(suits, "the measure", "Jensen-Shannon", "another for sparse rows")
     }
 
@@ -78,5 +90,21 @@ impl<'a> From<ArrayView2<'a, f32>> for Vectors<'a> {
 impl<'a> From<&'a Array2<f32>> for Vectors<'a> {
     fn from(array: &'a Array2<f32>) -> Self {
         Self::Dense(array.view())
+    }
+}
+
+/// What [`Vectors`] borrow.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Owned {
+    Sparse(TermMatrix),
+    Dense(Array2<f32>),
+}
+
+impl Owned {
+    pub fn view(&self) -> Vectors<'_> {
+        match self {
+            Self::Sparse(matrix) => matrix.into(),
+            Self::Dense(array) => array.into(),
+        }
     }
 }
