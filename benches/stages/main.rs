@@ -3,6 +3,7 @@
 mod input;
 
 mod metrics;
+mod neighbours;
 mod text;
 mod vectorize;
 
@@ -12,6 +13,7 @@ fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     metrics::bench(&mut criterion);
     text::bench(&mut criterion);
+    neighbours::bench(&mut criterion);
     vectorize::bench(&mut criterion);
     criterion.final_summary();
 }

@@ -1,1 +1,3 @@
 //! One module per question. Each has the default that measures best, and a `paper` preset.
+
+pub mod analogy;

@@ -3,6 +3,7 @@
 
 mod job;
 
+mod neighbours;
 mod text;
 
 mod vectorize;
@@ -18,6 +19,8 @@ fn main() -> job::Outcome<()> {
         "normalize" => text::normalize(&job),
         "tag" => text::tag(&job),
         "tokenize" => text::tokenize(&job),
+        "analogy" => neighbours::analogy(&job),
+        "neighbours" => neighbours::all_pairs(&job),
         "vectorize" => vectorize::run(&job),
         _ => Err(format!("no job is named {name}").into()),
     };

@@ -1,1 +1,3 @@
 //! The CSV tables of each workflow's result.
+
+pub mod analogy;
