@@ -2,6 +2,7 @@
 
 mod input;
 
+mod factorisation;
 mod metrics;
 mod neighbours;
 mod text;
@@ -11,6 +12,7 @@ use criterion::Criterion;
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    factorisation::bench(&mut criterion);
     metrics::bench(&mut criterion);
     text::bench(&mut criterion);
     neighbours::bench(&mut criterion);

@@ -3,6 +3,8 @@
 //! A *panel* is a [`Rows`] of at most 16 columns. A slice of panels stands for the matrix that they
 //! make side by side.
 
+use std::ops::Range;
+
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use ndarray::{Array2, ArrayView2};
@@ -78,7 +80,7 @@ pub fn add_product(targets: &mut [Rows], left: &[Rows], right: ArrayView2<'_, f6
 }
 
 /// The columns that each panel stands for.
-fn spans(panels: &[Rows]) -> impl Iterator<Item = std::ops::Range<usize>> {
+fn spans(panels: &[Rows]) -> impl Iterator<Item = Range<usize>> {
     panels.iter().scan(0, |end, panel| {
         *end += panel.columns();
         Some(*end - panel.columns()..*end)

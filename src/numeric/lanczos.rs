@@ -13,7 +13,7 @@ use crate::{Context, Result};
 pub const NEGLIGIBLE: f64 = 1e-10;
 
 /// In `f32`, one start resolves eigenvalues down to this share of the largest that it finds.
-const RANGE: f64 = 1e-4;
+const RANGE: f64 = 2e-3;
 /// Eigenvalues that differ by less than this share may be copies of one.
 const SAME: f64 = 1e-4;
 
@@ -28,6 +28,7 @@ pub struct Lanczos {
     pub seed: u64,
 }
 
+#[derive(Debug, PartialEq)]
 pub struct Eigenpairs {
     /// Largest first.
     pub values: Vec<f64>,
@@ -45,9 +46,12 @@ impl Lanczos {
         operator: &mut Operator<'_>,
         context: &Context,
     ) -> Result<Eigenpairs> {
-        let keep = self.count + 32;
-        let growth = (self.count / 3).max(64);
-        let mut size = 2 * self.count + 96;
+        // The first size is often enough. A restart keeps some spare pairs, which widens the gap
+        // that the last wanted pair converges by.
+        let digits = -self.tolerance.log10().clamp(-6.0, -1.0);
+        let mut size = 2 * self.count + (digits * 36.0) as usize;
+        let keep = self.count + 2 * LANES;
+        let growth = (self.count / 3).max(4 * LANES);
         let mut krylov = Krylov::new(dimension, self.seed);
         let (mut wanted, mut locked, mut passes) = (self.count, 0, 0);
         let mut last_sum = f64::NEG_INFINITY;
@@ -108,4 +112,49 @@ fn may_lack_copies(values: &[f64]) -> bool {
     let same = |larger: f64, smaller: f64| larger - smaller <= SAME * larger.abs() + NEGLIGIBLE;
     let last = values[values.len() - 1];
     values.windows(LANES).any(|run| same(run[0], run[LANES - 1]) && !same(run[LANES - 1], last))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f64::consts::PI;
+
+    use super::*;
+    use crate::numeric::simd::testing::same_at_every_level;
+
+    const NODES: usize = 1001;
+
+    /// Half the adjacency matrix of a path, whose eigenvalues are close together and of both signs.
+    fn path(block: &Rows) -> Rows {
+        let mut image = Rows::zeros(NODES, block.columns());
+        for (from, to) in (1..NODES).flat_map(|node| [(node, node - 1), (node - 1, node)]) {
+            let sums = image.values_mut(to).iter_mut();
+            sums.zip(block.values(from)).for_each(|(sum, value)| *sum += 0.5 * value);
+        }
+        image
+    }
+
+    fn solve(most_passes: usize) -> Eigenpairs {
+        let lanczos = Lanczos { count: 3, tolerance: 1e-5, most_passes, seed: 1 };
+        lanczos.solve(NODES, &mut path, &Context::default()).unwrap()
+    }
+
+    #[test]
+    fn finds_the_eigenpairs_of_a_path() {
+        let pairs = same_at_every_level(|| solve(1000));
+        assert!(pairs.converged);
+        for (index, value) in pairs.values.iter().enumerate() {
+            let angle = PI * (index + 1) as f64 / (NODES + 1) as f64;
+            assert!((value - angle.cos()).abs() < 3e-6, "eigenvalue {index} is {value}");
+            let along = |node: usize| {
+                f64::from(pairs.vectors.values(node)[index]) * (angle * (node + 1) as f64).sin()
+            };
+            let cosine = (0..NODES).map(along).sum::<f64>() / ((NODES + 1) as f64 / 2.0).sqrt();
+            assert!(cosine.abs() > 0.99, "eigenvector {index} is off by {cosine}");
+        }
+    }
+
+    #[test]
+    fn says_when_the_passes_ran_out() {
+        assert!(!solve(5).converged);
+    }
 }

@@ -14,6 +14,9 @@ use crate::{Context, Error, Result};
 /// Far more than any matrix of text needs, beyond one pass per singular value.
 const SPARE_PASSES: usize = 2000;
 
+/// The largest factor, 16 GiB.
+const MOST_CELLS: usize = u32::MAX as usize;
+
 /// What to compute.
 pub struct Svd {
     /// The most singular values wanted, at least 1.
@@ -37,6 +40,10 @@ pub struct Decomposition {
 
 impl Svd {
     pub fn of(&self, matrix: &Sparse<'_>, context: &Context) -> Result<Decomposition> {
+        let longer = matrix.height().max(matrix.width());
+        let rank = self.rank.min(matrix.height()).min(matrix.width());
+        let cells = longer.saturating_mul(rank.next_multiple_of(LANES));
+        ensure::limit("the number of topics times that of documents or terms", cells, MOST_CELLS)?;
         // Its many short parallel steps start sooner from inside the pool.
         rayon::scope(|_| self.decompose(matrix, context))
     }

@@ -7,6 +7,7 @@ use super::check_topic_count;
 use crate::Result;
 use crate::error::ensure;
 use crate::numeric::rows::Rows;
+use crate::numeric::sparse::tiles;
 use crate::store::{Check, Checked};
 
 /// Each term's weight in each topic, laid out both for users and for the kernels. One is stored.
@@ -20,7 +21,7 @@ impl TermLoadings {
     pub fn new(by_term: Rows) -> Self {
         let mut by_topic = Array2::zeros((by_term.columns(), by_term.len()));
         // A few terms at a time, whose rows stay in the cache.
-        for terms in crate::numeric::sparse::tiles(0..by_term.len()) {
+        for terms in tiles(0..by_term.len()) {
             for (topic, mut weights) in by_topic.rows_mut().into_iter().enumerate() {
                 terms.clone().for_each(|term| weights[term] = by_term.values(term)[topic]);
             }

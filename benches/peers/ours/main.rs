@@ -4,6 +4,7 @@
 mod job;
 
 mod neighbours;
+mod factorisation;
 mod text;
 
 mod vectorize;
@@ -21,6 +22,8 @@ fn main() -> job::Outcome<()> {
         "tokenize" => text::tokenize(&job),
         "analogy" => neighbours::analogy(&job),
         "neighbours" => neighbours::all_pairs(&job),
+        "lsa" => factorisation::lsa(&job),
+        "nmf" => factorisation::nmf(&job),
         "vectorize" => vectorize::run(&job),
         _ => Err(format!("no job is named {name}").into()),
     };

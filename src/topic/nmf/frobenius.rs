@@ -1,5 +1,7 @@
 //! The least squared error, by hierarchical alternating least squares (HALS).
 
+use std::ops::Range;
+
 use ndarray::Array2;
 use rayon::prelude::*;
 
@@ -11,8 +13,13 @@ use crate::numeric::simd::{Lanes, dot, vectorized};
 use crate::numeric::sparse::{Sparse, TILE, tiles};
 use crate::{Context, Result};
 
-/// The most sweeps that placing a document takes. Ten or twenty are usual.
+/// The most sweeps that placing a document takes. Topics that barely overlap take only a few.
 const PLACING_SWEEPS: usize = 200;
+
+// The momentum grows while the error falls, and an iteration without any follows a rise.
+const LEAST_MOMENTUM: f32 = 0.5;
+const MOST_MOMENTUM: f32 = 0.9;
+const MOMENTUM_GROWTH: f32 = 1.1;
 
 /// Alternates between `W` and `H`. The topics that it returns have a length of 1.
 pub fn solve(
@@ -45,8 +52,11 @@ pub fn solve(
         {
             break;
         }
-        momentum =
-            if overshot || !settings.extrapolate { 0.0 } else { (momentum * 1.1).clamp(0.3, 0.8) };
+        momentum = if overshot || !settings.extrapolate {
+            0.0
+        } else {
+            (momentum * MOMENTUM_GROWTH).clamp(LEAST_MOMENTUM, MOST_MOMENTUM)
+        };
     }
     scale_to_unit_columns(&mut terms);
     Ok(Solution { terms, error: (total - explained).max(0.0).sqrt(), iterations })
@@ -66,7 +76,7 @@ pub fn project(matrix: &Sparse<'_>, terms: &Rows, gram: &Array2<f32>) -> Array2<
 struct Documents<'a> {
     matrix: &'a Sparse<'a>,
     weights: Rows,
-    shards: Vec<(std::ops::Range<usize>, Rows)>,
+    shards: Vec<(Range<usize>, Rows)>,
     /// `X'W`
     products: Rows,
 }
@@ -110,12 +120,11 @@ impl<'a> Documents<'a> {
 /// Sweeps over `H`, given `X'W` and `W'W`, and returns `<X'W, H>`.
 fn improve_terms(terms: &mut Rows, products: &Rows, gram: &Array2<f32>) -> f64 {
     let tile = TILE * terms.stride();
-    let sweeps = 1;
     let tiles = terms.vectors_mut().par_chunks_mut(tile).zip(products.vectors().par_chunks(tile));
     let overlaps = tiles.with_min_len(4).map_init(
         || Descent::new(gram),
         |descent, (terms, products)| {
-            descent.improve(terms, products, sweeps);
+            descent.improve(terms, products, 1);
             f64::from(vectorized!(simd => dot(simd, terms, products)))
         },
     );
@@ -139,5 +148,62 @@ fn scale_to_unit_columns(terms: &mut Rows) {
     let scales = Gram::of(terms).diag().map(inverse);
     for term in 0..terms.len() {
         terms.values_mut(term).iter_mut().zip(&scales).for_each(|(weight, scale)| *weight *= scale);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::numeric::random::stream;
+    use crate::numeric::simd::testing::same_at_every_level;
+    use crate::vectorize::TermMatrix;
+
+    /// One sweep of HALS over `w`, as it is written in a textbook.
+    fn plain_sweep(x: &Array2<f64>, w: &mut Array2<f64>, h: &Array2<f64>) {
+        let (products, gram) = (x.dot(h), h.t().dot(h));
+        for topic in 0..w.ncols() {
+            let step =
+                (&products.column(topic) - w.dot(&gram.column(topic))) / gram[[topic, topic]];
+            w.column_mut(topic)
+                .zip_mut_with(&step, |weight, step| *weight = (*weight + step).max(0.0));
+        }
+    }
+
+    #[test]
+    fn every_level_follows_the_plain_solver_at_any_number_of_topics() {
+        let mut random = stream(1, []);
+        let mut draw = |shape, scale: f64| {
+            Array2::from_shape_simple_fn(shape, || (random.random::<f64>() - 0.4).max(0.0) * scale)
+        };
+        let x = draw((201, 170), 1.0);
+        let rows = x.rows().into_iter().map(|row| row.into_iter().map(|&x| x as f32).enumerate());
+        let matrix = TermMatrix::from_rows(x.ncols(), rows).unwrap();
+        let narrow = |factor: &Array2<f64>| Rows::from_array(factor.mapv(|x| x as f32).view());
+        for topics in [3, 17, 100, 130] {
+            let scale = (topics as f64).sqrt().recip();
+            let (mut w, mut h) =
+                (draw((x.nrows(), topics), scale), draw((x.ncols(), topics), scale));
+            let settings = Nmf::new(topics).iterations(3).tolerance(0.0).extrapolate(false);
+            let (terms, error) = same_at_every_level(|| {
+                let start = Factors { documents: narrow(&w), terms: narrow(&h) };
+                let solution =
+                    solve(&settings, &matrix.sparse(), start, &Context::default()).unwrap();
+                (solution.terms.to_array(), solution.error)
+            });
+            for _ in 0..3 {
+                plain_sweep(&x, &mut w, &h);
+                plain_sweep(&x.t().to_owned(), &mut h, &w);
+            }
+            assert!((error / (&x - w.dot(&h.t())).pow2().sum().sqrt() - 1.0).abs() < 1e-4);
+            let unit = &h / h.t().dot(&h).diag().sqrt();
+            assert!(
+                terms
+                    .iter()
+                    .zip(unit)
+                    .all(|(&found, plain)| (f64::from(found) - plain).abs() < 1e-3)
+            );
+        }
     }
 }

@@ -9,6 +9,8 @@ use crate::numeric::sparse::Sparse;
 use crate::numeric::svd::Svd;
 use crate::{Context, Result};
 
+/// Rough singular vectors make as good a start as exact ones.
+const TOLERANCE: f64 = 0.1;
 /// An entry of a unit vector below this is rounding error.
 const NOISE: f32 = 1e-6;
 
@@ -21,8 +23,8 @@ pub fn nndsvda(
     seed: u64,
     context: &Context,
 ) -> Result<Factors> {
-    let tolerance = 0.1;
-    let svd = Svd { rank: topics, centre: false, tolerance, seed }.of(matrix, context)?;
+    let svd =
+        Svd { rank: topics, centre: false, tolerance: TOLERANCE, seed }.of(matrix, context)?;
     let (left, right) = (matrix.times_rows(&svd.right), svd.right);
     // `left` is U Σ, so the product of two lengths includes the singular value.
     let choose = |(left, right): ([f32; 2], [f32; 2])| {
