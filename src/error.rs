@@ -98,6 +98,13 @@ pub enum Error {
         filter: String,
     },
 
+    /// Nothing in a guide's category can be matched with the documents.
+    #[error("no word given for the category {category:?} is a term of the documents: add words or patents")]
+    Unguided {
+        /// The category's name.
+        category: String,
+    },
+
     /// A file could not be opened, read or written.
     #[error("{}: {source}", path.display())]
     Io {

@@ -41,7 +41,7 @@ impl Vectors<'_> {
         }
     }
 
-    pub(super) fn check(&self, measure: Measure) -> Result<()> {
+    pub(crate) fn check(&self, measure: Measure) -> Result<()> {
         let (rows, columns) = self.shape();
         ensure::nonzero("the number of columns", columns)?;
         ensure::limit("the number of columns", columns, MAX_COLUMNS)?;

@@ -1,14 +1,20 @@
 //! Analyzer, vectorizer and topic model, composed.
 
 mod fitted;
+mod guide;
+mod hinted;
+mod outline;
 
 use crate::corpus::Inventions;
 use crate::error::ensure;
 use crate::text::{Analyzer, Texts};
 use crate::topic::{DocumentTopics, FittedTopicModel, TopicModel};
-use crate::vectorize::{AnyVectorizer, FittedVectorizer, TermMatrix, Vectorizer};
+use crate::vectorize::{
+    AnyFittedVectorizer, AnyVectorizer, FittedVectorizer, TermMatrix, Vectorizer,
+};
 use crate::{Context, Result};
 pub use fitted::FittedPipeline;
+pub use guide::Guide;
 
 /// The way from text to topics. Any stage can be the user's own.
 #[derive(Clone, Debug)]
@@ -41,15 +47,7 @@ impl<M: TopicModel> Pipeline<M> {
         let (leads, others): (Vec<_>, Vec<_>) =
             (0..texts.len()).partition(|&row| inventions.lead_of(row) == row);
 
-        context.step("analyzing", 0, 2)?;
-        let terms = self.analyzer.analyze(texts.select(&leads))?;
-        context.step("analyzing", 1, 2)?;
-        let vectorizer = self.vectorizer.fit(&terms)?;
-        let matrix = vectorizer.transform(&terms)?;
-        drop(terms);
-        ensure::shape("rows from the vectorizer", leads.len(), matrix.rows())?;
-        context.step("analyzing", 2, 2)?;
-
+        let (vectorizer, matrix) = self.vectorize(texts.select(&leads), context)?;
         let model = self.model.fit_with(&matrix, context)?;
         ensure::shape("documents from the topic model", leads.len(), model.documents().len())?;
         let mut documents = None;
@@ -59,6 +57,23 @@ impl<M: TopicModel> Pipeline<M> {
             documents = Some(every_record(&model, inventions, (&leads, &matrix), &other_matrix)?);
         }
         FittedPipeline::new(self.analyzer.clone(), vectorizer, model, documents)
+    }
+
+    /// Fits the vectorizer, and gives the matrix that the model is to see.
+    pub(crate) fn vectorize(
+        &self,
+        texts: Texts<'_>,
+        context: &Context,
+    ) -> Result<(AnyFittedVectorizer, TermMatrix)> {
+        let rows = texts.len();
+        context.step("analyzing", 0, 2)?;
+        let terms = self.analyzer.analyze(texts)?;
+        context.step("analyzing", 1, 2)?;
+        let vectorizer = self.vectorizer.fit(&terms)?;
+        let matrix = vectorizer.transform(&terms)?;
+        ensure::shape("rows from the vectorizer", rows, matrix.rows())?;
+        context.step("analyzing", 2, 2)?;
+        Ok((vectorizer, matrix))
     }
 }
 

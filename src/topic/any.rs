@@ -46,6 +46,7 @@ pub struct AnyFittedModel(Arc<dyn FittedTopicModel>);
 
 serde_as_stage!(AnyFittedModel:
     // The built-in models, one to a line.
+    super::FittedAuto,
     super::FittedLsa,
     super::FittedNmf,
     super::FittedLda,

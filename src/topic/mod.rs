@@ -1,6 +1,7 @@
 //! Topic models: from a document-term matrix to topics, and each document's share of them.
 
 mod any;
+mod auto;
 mod documents;
 mod lda;
 mod loadings;
@@ -17,6 +18,7 @@ use crate::vectorize::TermMatrix;
 use crate::{Context, Error, Result};
 
 pub use any::{AnyFittedModel, AnyTopicModel};
+pub use auto::{Auto, Candidate, Choice, FittedAuto, Hints, TopicCount};
 pub use documents::DocumentTopics;
 pub use lda::{FittedLda, Lda, LdaStream, OnlineLda};
 pub use lsa::{FittedLsa, Lsa};
@@ -64,4 +66,10 @@ fn check_topic_count(topics: usize) -> Result<()> {
 /// Fails unless there is something to learn from.
 fn require_terms(matrix: &TermMatrix) -> Result<()> {
     ensure::enough("documents with a term", matrix.iter().filter(|row| !row.is_empty()).count(), 1)
+}
+
+/// The columns of a topic's `count` largest positive weights, largest first.
+pub(crate) fn top_columns(weights: ndarray::ArrayView1<'_, f32>, count: usize) -> Vec<usize> {
+    let marking = weights.iter().copied().enumerate().filter(|&(_, weight)| weight > 0.0);
+    crate::numeric::rank::largest(marking, count).into_iter().map(|(column, _)| column).collect()
 }

@@ -1,3 +1,4 @@
 //! One module per question. Each has the default that measures best, and a `paper` preset.
 
 pub mod analogy;
+pub mod topics;

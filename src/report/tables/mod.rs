@@ -1,3 +1,5 @@
 //! The CSV tables of each workflow's result.
 
 pub mod analogy;
+mod topics;
+pub use topics::topics;
