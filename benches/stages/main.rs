@@ -5,6 +5,7 @@ mod input;
 mod factorisation;
 mod metrics;
 mod neighbours;
+mod svm;
 mod text;
 mod vectorize;
 
@@ -16,6 +17,7 @@ fn main() {
     metrics::bench(&mut criterion);
     text::bench(&mut criterion);
     neighbours::bench(&mut criterion);
+    svm::bench(&mut criterion);
     vectorize::bench(&mut criterion);
     criterion.final_summary();
 }

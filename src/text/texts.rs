@@ -44,6 +44,11 @@ impl<'a> Texts<'a> {
         }
     }
 
+    /// These rows and then those of `other`, each as an invention of its own.
+    pub(crate) fn chain(&self, other: &Self) -> Self {
+        Self::ungrouped(self.rows.iter().chain(&other.rows).copied())
+    }
+
     /// A row's text in `field`. A plain string is all in the field `plain`.
     pub(crate) fn text(&self, row: usize, field: Field, plain: Field) -> &'a str {
         match self.rows[row] {

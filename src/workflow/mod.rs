@@ -2,3 +2,4 @@
 
 pub mod analogy;
 pub mod topics;
+pub mod find;

@@ -3,10 +3,12 @@
 
 mod job;
 
-mod neighbours;
 mod factorisation;
+mod neighbours;
 mod text;
 
+mod find;
+mod svm;
 mod vectorize;
 
 fn main() -> job::Outcome<()> {
@@ -24,6 +26,8 @@ fn main() -> job::Outcome<()> {
         "neighbours" => neighbours::all_pairs(&job),
         "lsa" => factorisation::lsa(&job),
         "nmf" => factorisation::nmf(&job),
+        "find" => find::run(&job),
+        "svm" => svm::run(&job),
         "vectorize" => vectorize::run(&job),
         _ => Err(format!("no job is named {name}").into()),
     };

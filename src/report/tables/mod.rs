@@ -3,3 +3,6 @@
 pub mod analogy;
 mod topics;
 pub use topics::topics;
+mod find;
+
+pub use find::find;
