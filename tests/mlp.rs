@@ -40,7 +40,12 @@ fn logistic_regression_reaches_the_optimum_of_scikit_learn() {
     let balanced = [0.6607, 0.2835, 0.0558, 0.1034, 0.6285, 0.2681, 0.2042, 0.1764, 0.6194];
     for (balance, expected) in [(Balance::None, plain), (Balance::Weights, balanced)] {
         for (batch_size, tolerance) in [(60, 2e-4), (6, 5e-3)] {
-            let mlp = Mlp::logistic().l2(0.5).balance(balance).batch_size(batch_size).epochs(600);
+            let mlp = Mlp::logistic()
+                .l2(0.5)
+                .balance(balance)
+                .batch_size(batch_size)
+                .epochs(600)
+                .learning_rate(0.05);
             let scores = mlp.fit(&matrix, &classes).unwrap().scores(&matrix).unwrap().exp();
             for (at, expected) in expected.into_iter().enumerate() {
                 assert_close(

@@ -6,6 +6,7 @@ mod factorisation;
 mod metrics;
 mod neighbours;
 mod svm;
+mod mlp;
 mod text;
 mod vectorize;
 
@@ -18,6 +19,7 @@ fn main() {
     text::bench(&mut criterion);
     neighbours::bench(&mut criterion);
     svm::bench(&mut criterion);
+    mlp::bench(&mut criterion);
     vectorize::bench(&mut criterion);
     criterion.final_summary();
 }

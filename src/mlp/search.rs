@@ -10,7 +10,7 @@ use super::{Labelled, Mlp, Performance};
 use crate::error::ensure;
 use crate::{Context, Result};
 
-/// A grid of layers, units, batch sizes and dropout rates. The default has 16 networks.
+/// A grid of layers, units, batch sizes and dropout rates. The default has 20 networks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Search {
     layers: Vec<usize>,
@@ -43,7 +43,7 @@ impl Trial {
 impl Default for Search {
     fn default() -> Self {
         Self {
-            layers: vec![1, 2],
+            layers: vec![0, 1, 2],
             units: vec![16, 64],
             batch_sizes: vec![32, 128],
             dropouts: vec![0.2, 0.5],

@@ -24,13 +24,20 @@ pub(super) struct Settings {
     pub classes: usize,
     pub dropout: f32,
     pub batch_size: usize,
-    pub learning_rate: f32,
+    pub learning_rate: Option<f32>,
     pub l2: f32,
     pub epochs: usize,
     pub patience: Option<usize>,
     pub validation_share: f64,
     pub balance: Balance,
     pub seed: u64,
+}
+
+impl Settings {
+    pub fn rate(&self) -> f32 {
+        // A single layer has no other to amplify it, so its weights must grow far larger.
+        self.learning_rate.unwrap_or(if self.hidden.is_empty() { 0.3 } else { 0.003 })
+    }
 }
 
 impl Check for Settings {
@@ -40,7 +47,7 @@ impl Check for Settings {
         self.hidden.iter().try_for_each(|&units| ensure::nonzero("a layer's size", units))?;
         ensure::setting((0.0..1.0).contains(&dropout), "dropout", dropout, "in [0, 1)")?;
         ensure::nonzero("batch_size", self.batch_size)?;
-        ensure::positive("learning_rate", self.learning_rate)?;
+        ensure::positive("learning_rate", self.rate())?;
         ensure::setting((0.0..=f32::MAX).contains(&l2), "l2", l2, "finite, and 0 or more")?;
         ensure::nonzero("epochs", self.epochs)?;
         ensure::nonzero("patience", self.patience.unwrap_or(1))?;
@@ -56,7 +63,7 @@ impl Mlp {
             classes: 0,
             dropout: 0.0,
             batch_size: 128,
-            learning_rate: 0.003,
+            learning_rate: None,
             l2: 0.0,
             epochs: 200,
             patience: Some(5),
@@ -69,7 +76,7 @@ impl Mlp {
     /// Logistic regression: no hidden layer, and a penalty in place of early stopping, so that
     /// every row is learnt from. Its settings suit rows of length 1, such as TF-IDF's.
     pub fn logistic() -> Self {
-        Self::new([]).patience(None).epochs(12).batch_size(32).learning_rate(0.05).l2(0.1)
+        Self::new([]).patience(None).epochs(10).batch_size(64).l2(0.15)
     }
 
     /// Sets the sizes of the hidden layers.
@@ -100,10 +107,11 @@ impl Mlp {
         self
     }
 
-    /// Sets Adam's first step size. It falls linearly, to 0 after the last epoch allowed.
+    /// Sets Adam's first step size, which falls linearly to 0 after the last epoch allowed.
+    /// The default is 0.003, or 0.3 without a hidden layer.
     #[must_use]
     pub fn learning_rate(mut self, rate: f32) -> Self {
-        self.0.learning_rate = rate;
+        self.0.learning_rate = Some(rate);
         self
     }
 

@@ -46,9 +46,9 @@ pub fn train(
     let batches = rows.len().div_ceil(settings.batch_size);
     let batch_size = rows.len().div_ceil(batches);
     let steps = batches as f64 * settings.epochs as f64;
-    let mut schedule = AdamStep::sequence().zip(0_u64..).map(|(adam, step)| {
-        adam.scaled(settings.learning_rate * (1.0 - step as f64 / steps) as f32)
-    });
+    let mut schedule = AdamStep::sequence()
+        .zip(0_u64..)
+        .map(|(adam, step)| adam.scaled(settings.rate() * (1.0 - step as f64 / steps) as f32));
     let penalty = settings.l2 / batches as f32;
 
     let mut history = Vec::new();
@@ -102,7 +102,7 @@ fn members_of((matrix, classes): Labelled<'_>, count: usize) -> Result<Members> 
 
 fn require_finite(finite: bool, settings: &Settings) -> Result<()> {
     let expected = "lower, or the entries smaller: training overflowed";
-    ensure::setting(finite, "learning_rate", settings.learning_rate, expected)
+    ensure::setting(finite, "learning_rate", settings.rate(), expected)
 }
 
 fn measure(

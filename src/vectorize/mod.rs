@@ -13,6 +13,7 @@
 
 mod any;
 mod census;
+mod characters;
 mod counts;
 mod gram;
 mod matrix;
@@ -24,6 +25,7 @@ use crate::store::Stage;
 use crate::text::Terms;
 use crate::{Error, Result};
 pub use any::{AnyFittedVectorizer, AnyVectorizer};
+pub(crate) use characters::CharacterGrams;
 pub use counts::{Counts, FittedCounts};
 pub use matrix::{Row, TermMatrix, Values};
 pub use rules::{Frequency, VocabularyRules};

@@ -192,14 +192,14 @@ impl Vocabulary {
 }
 
 /// The sums of one row. A two-level bitmap lists its columns in order, which is cheaper than a sort.
-struct Tally {
+pub(super) struct Tally {
     sums: Vec<f32>,
     used: Vec<u64>,
     used_words: Vec<u64>,
 }
 
 impl Tally {
-    fn new(columns: usize) -> Self {
+    pub fn new(columns: usize) -> Self {
         let words = columns.div_ceil(64);
         Self {
             sums: vec![0.0; columns],
@@ -209,7 +209,7 @@ impl Tally {
     }
 
     #[inline]
-    fn add(&mut self, column: u32, weight: f32) {
+    pub fn add(&mut self, column: u32, weight: f32) {
         let column = column as usize;
         self.sums[column] += weight;
         self.used[column / 64] |= 1 << (column % 64);
@@ -217,7 +217,7 @@ impl Tally {
     }
 
     #[inline]
-    fn drain(&mut self, mut visit: impl FnMut(u32, f32)) {
+    pub fn drain(&mut self, mut visit: impl FnMut(u32, f32)) {
         for (group, words) in self.used_words.iter_mut().enumerate() {
             for word in take_bits(words).map(|bit| group * 64 + bit) {
                 for column in take_bits(&mut self.used[word]).map(|bit| word * 64 + bit) {

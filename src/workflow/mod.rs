@@ -3,3 +3,4 @@
 pub mod analogy;
 pub mod topics;
 pub mod find;
+pub mod classify;

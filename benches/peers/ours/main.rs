@@ -9,6 +9,8 @@ mod text;
 
 mod find;
 mod svm;
+mod classify;
+mod mlp;
 mod vectorize;
 
 fn main() -> job::Outcome<()> {
@@ -28,6 +30,8 @@ fn main() -> job::Outcome<()> {
         "nmf" => factorisation::nmf(&job),
         "find" => find::run(&job),
         "svm" => svm::run(&job),
+        "classify" => classify::run(&job),
+        "mlp" => mlp::run(&job),
         "vectorize" => vectorize::run(&job),
         _ => Err(format!("no job is named {name}").into()),
     };

@@ -6,3 +6,4 @@ pub use topics::topics;
 mod find;
 
 pub use find::find;
+pub mod classify;
