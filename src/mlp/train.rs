@@ -229,7 +229,8 @@ mod tests {
                     let total = |shift: f64| {
                         let mut moved = layers.clone();
                         moved[depth][[input, unit]] += shift;
-                        let loss = |row| loss(&moved, &masks[row], matrix.row(row), classes[row]);
+                        let loss =
+                            |row: usize| loss(&moved, &masks[row], matrix.row(row), classes[row]);
                         1.5 * (0..matrix.rows()).map(loss).sum::<f64>()
                     };
                     let expected = (total(1e-6) - total(-1e-6)) / 2e-6;
