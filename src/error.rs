@@ -99,7 +99,9 @@ pub enum Error {
     },
 
     /// Nothing in a guide's category can be matched with the documents.
-    #[error("no word given for the category {category:?} is a term of the documents: add words or patents")]
+    #[error(
+        "no word given for the category {category:?} is a term of the documents: add words or patents"
+    )]
     Unguided {
         /// The category's name.
         category: String,

@@ -4,9 +4,9 @@ mod input;
 
 mod factorisation;
 mod metrics;
+mod mlp;
 mod neighbours;
 mod svm;
-mod mlp;
 mod text;
 mod vectorize;
 

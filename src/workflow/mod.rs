@@ -1,6 +1,6 @@
 //! One module per question. Each has the default that measures best, and a `paper` preset.
 
 pub mod analogy;
-pub mod topics;
-pub mod find;
 pub mod classify;
+pub mod find;
+pub mod topics;

@@ -9,18 +9,19 @@ from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
-from bench import Bench, Record, Result, read_records, stemming_analyzer, text_of
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 
+from bench import Bench, Record, Result, read_records, stemming_analyzer, text_of
+
 FOLDS = 4
 POSITIVE = {"ai", "relevant"}
 FIELDS = ["additivemanufacturing", "computervision", "selfdriving"]
 YARDSTICKS = ["ai_patents", *(f"landscape_{field}" for field in FIELDS)]
-# No default was chosen on these subclasses, or on the tasks of many classes.
+# Each with its number of positives. No default was chosen on these subclasses.
 SUBCLASSES = {"C02F": 250, "H02J": 250, "B64D": 250, "C12N": 250, "B01J": 50, "G06F": 50}
 
 Task = tuple[str, list[Record]]
@@ -31,13 +32,15 @@ def tasks_from_codes(records: list[Record]) -> Iterator[Task]:
     records = list({record["abstract"]: record for record in records}.values())
     random.Random(0).shuffle(records)
     for subclass, size in SUBCLASSES.items():
-        inside, near, far = sides = [[], [], []]  # type: list[list[Record]]
+        inside: list[Record] = []
+        near: list[Record] = []
+        far: list[Record] = []
         for record in records:
             if any(code.startswith(subclass) for code in record["cpc"]):
                 inside.append(record | {"label": "relevant"})
             else:
                 (near if record["cpc"][0][0] == subclass[0] else far).append(record | {"label": "not"})
-        yield f"{subclass}, {size} of 1,000", sides[0][:size] + near[:450] + far[: 550 - size]
+        yield f"{subclass}, {size} of 1,000", inside[:size] + near[:450] + far[: 550 - size]
     for letters, count in [(1, 8), (4, 30)]:
         labelled = [record | {"label": record["cpc"][0][:letters]} for record in records]
         commonest = dict(Counter(record["label"] for record in labelled).most_common(count))

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
-from bench import Bench, Result, text_of
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.neural_network import MLPClassifier
+
+from bench import Bench, Result, text_of
 
 UNITS, BATCH_SIZE, EPOCHS = 64, 128, 5
 

@@ -7,10 +7,10 @@ mod factorisation;
 mod neighbours;
 mod text;
 
-mod find;
-mod svm;
 mod classify;
+mod find;
 mod mlp;
+mod svm;
 mod vectorize;
 
 fn main() -> job::Outcome<()> {

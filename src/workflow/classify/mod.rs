@@ -31,7 +31,7 @@ use crate::store::Checked;
 use crate::text::normalize::WordNet;
 use crate::text::tokenize::Pattern;
 use crate::text::{Analyzer, Fields, Numbers, StopWords, Texts};
-use crate::vectorize::{AnyVectorizer, Frequency, Tfidf, Vectorizer, VocabularyRules};
+use crate::vectorize::{AnyVectorizer, Tfidf, Vectorizer, VocabularyRules};
 use crate::{Context, Corpus, DEFAULT_SEED, Result};
 pub use assessment::Assessment;
 use assessment::{Fold, calibrate};
@@ -78,10 +78,10 @@ impl Classify {
     /// The paper's recipe: TF-IDF of two- and three-word grams of lemmas, oversampling, and a
     /// hidden layer with dropout. Unlike the paper, it splits before it oversamples.
     pub fn paper() -> Self {
-        let grams = VocabularyRules::default().ngrams(2..=3).min_documents(Frequency::Count(2));
+        let grams = VocabularyRules::default().ngrams(2..=3).max_terms(12_000);
         Self::default()
             .analyzer(Self::paper_analyzer())
-            .vectorizer(Tfidf::new(grams.max_terms(12_000)))
+            .vectorizer(Tfidf::new(grams))
             .mlp(Mlp::new([64]).dropout(0.2).epochs(1000).balance(Balance::Oversample))
             .decision(Decision::HighestScore)
     }
