@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from bench import Bench, Result
 from numpy.typing import ArrayLike
 from scipy.sparse.linalg import svds
 from sklearn.utils.extmath import randomized_svd
+
+from bench import Bench, Result
 
 PEERS = {
     "SciPy ARPACK": partial(svds, tol=1e-4, random_state=0),

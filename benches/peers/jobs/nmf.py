@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from bench import Bench, Result
 from sklearn.decomposition import NMF
+
+from bench import Bench, Result
 
 
 def run(bench: Bench) -> Iterator[Result]:
