@@ -182,7 +182,8 @@ mod tests {
         let matrix = TermMatrix::from_rows(x.ncols(), rows).unwrap();
         let narrow = |factor: &Array2<f64>| Rows::from_array(factor.mapv(|x| x as f32).view());
         for topics in [3, 17, 100, 130] {
-            let scale = (topics as f64).sqrt().recip();
+            // A start of the size of `x`, from which no topic dies.
+            let scale = (5.0 / topics as f64).sqrt();
             let (mut w, mut h) =
                 (draw((x.nrows(), topics), scale), draw((x.ncols(), topics), scale));
             let settings = Nmf::new(topics).iterations(3).tolerance(0.0).extrapolate(false);
@@ -196,7 +197,8 @@ mod tests {
                 plain_sweep(&x, &mut w, &h);
                 plain_sweep(&x.t().to_owned(), &mut h, &w);
             }
-            assert!((error / (&x - w.dot(&h.t())).pow2().sum().sqrt() - 1.0).abs() < 1e-4);
+            let plain = (&x - w.dot(&h.t())).pow2().sum().sqrt();
+            assert!((error / plain - 1.0).abs() < 1e-4, "{topics} topics: {error}, not {plain}");
             let unit = &h / h.t().dot(&h).diag().sqrt();
             assert!(
                 terms
