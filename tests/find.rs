@@ -152,6 +152,7 @@ fn answers_are_obeyed_and_carry_over() {
     assert!((0..30).all(|row| (found.scores[row] > Some(found.cut)) == wanted(row)));
     assert!(f1(&finder.score(&corpus).unwrap(), wanted) < 0.72 && f1(&found, wanted) > 0.85);
 
+    assert_fails(finder.refine(texts.select(&[0]), texts.select(&[0])), "contradict");
     assert_fails(finder.refine(["zzyzx"], []), "answered texts with a known term");
     assert_fails(on_sample(&Find::paper()).refine(["attack"], []), "the method is an SVM");
 }

@@ -89,7 +89,7 @@ impl Contrast {
 
     /// Changes the weights so that the first `yes` rows of `features` pass the cut and the others
     /// do not. Texts like them follow.
-    pub fn learn(&mut self, features: &TermMatrix, yes: usize) {
+    pub fn learn(&mut self, features: &TermMatrix, yes: usize) -> Result<()> {
         let cut = self.cut;
         let goals = |margin: f32| -> Vec<_> {
             let goal = |row| match row < yes {
@@ -101,6 +101,9 @@ impl Contrast {
         // A wide, soft margin carries over to other texts; a narrow, hard one settles these.
         pursue(&mut self.weights, features, &goals(1.0), STIFFNESS, SWEEPS);
         pursue(&mut self.weights, features, &goals(0.1), 1e-3, OBEYING_SWEEPS);
+        let passes = features.iter().map(|row| score(row, &self.weights) > cut);
+        let obeyed = passes.enumerate().filter(|&(row, passes)| passes == (row < yes)).count();
+        ensure::enough("answers that do not contradict each other", obeyed, features.rows())
     }
 }
 

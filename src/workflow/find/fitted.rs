@@ -103,7 +103,7 @@ impl FittedFind {
         let features = self.features(yes.chain(&no))?;
         let known = features.iter().filter(|row| !row.is_empty()).count();
         ensure::enough("answered texts with a known term", known, features.rows())?;
-        contrast.learn(&features, yes.len());
+        contrast.learn(&features, yes.len())?;
         Self::new(finder)
     }
 

@@ -20,6 +20,7 @@ pub struct Match {
     /// Its score.
     pub score: f32,
     /// The terms that made it a match, each with what it adds to the score, largest first.
+    /// With an SVM, the amounts are only in proportion, and only to first order.
     pub terms: Vec<(String, f32)>,
     /// Its dominant topic.
     pub topic: Option<TopicId>,
