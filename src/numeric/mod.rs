@@ -29,6 +29,8 @@ pub mod random;
 
 pub mod rank;
 
+pub mod row_sums;
+
 pub mod rows;
 
 pub mod simd;

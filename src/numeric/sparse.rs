@@ -21,6 +21,7 @@ const GROUP: usize = 8;
 const MOST_SHARDS: usize = 32;
 
 /// A matrix `A` in compressed rows.
+#[derive(Clone, Debug)]
 pub struct Sparse<'a> {
     width: usize,
     offsets: Cow<'a, [usize]>,

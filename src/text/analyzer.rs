@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::forms::{Form, Forms};
 use super::normalize::{AnyNormalizer, PatentStemmer};
-use super::terms::Entry;
 use super::tokenize::{AnyTokenizer, PatentTokenizer};
 use super::{Fields, Normalizer, PartOfSpeech, StopWords, Tagger, Terms, Texts, Tokenizer};
 use crate::Result;
@@ -196,10 +195,10 @@ impl Analyzer {
 
     /// The second half.
     pub(crate) fn terms_of(&self, forms: Forms<'_>) -> Terms {
-        forms.into_terms(|form| self.entry(form))
+        forms.into_terms(|form| self.term_and_word(form))
     }
 
-    fn entry(&self, form: Form<'_>) -> Option<Entry> {
+    fn term_and_word(&self, form: Form<'_>) -> Option<(String, String)> {
         let settings = &self.0;
         if let Some(kept) = &settings.parts_of_speech
             && !kept.contains(&form.part_of_speech?)
@@ -221,7 +220,7 @@ impl Analyzer {
             None => word.clone(),
         };
         let long_enough = term.chars().count() >= settings.min_length.max(1);
-        (long_enough && !settings.stop_terms.contains(&term)).then_some(Entry { term, word })
+        (long_enough && !settings.stop_terms.contains(&term)).then_some((term, word))
     }
 }
 

@@ -62,22 +62,30 @@ impl<'a> Forms<'a> {
     }
 
     /// Replaces each form by its term, or drops it.
-    pub(super) fn into_terms(self, entry: impl Fn(Form<'_>) -> Option<Entry> + Sync) -> Terms {
+    pub(super) fn into_terms(
+        self,
+        term_and_word: impl Fn(Form<'_>) -> Option<(String, String)> + Sync,
+    ) -> Terms {
         let forms = self.forms.par_iter().enumerate().with_min_len(256);
         let mut kept: Vec<_> = forms
-            .filter_map(|(place, &(form, count))| Some((entry(form)?, count, place)))
+            .filter_map(|(place, &(form, count))| Some((term_and_word(form)?, count, place)))
             .collect();
         // Sorting makes the ids independent of how the text was cut between threads.
         kept.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
 
         let mut ids = vec![None; self.forms.len()];
-        let mut entries = Vec::new();
-        for of_term in kept.chunk_by_mut(|a, b| a.0.term == b.0.term) {
-            of_term.iter().for_each(|&(_, _, place)| ids[place] = Some(entries.len() as u32));
-            let words = of_term.chunk_by_mut(|a, b| a.0.word == b.0.word);
-            let commonest = words
-                .min_by_key(|same| std::cmp::Reverse(same.iter().map(|form| form.1).sum::<u64>()));
-            entries.extend(commonest.map(|same| std::mem::take(&mut same[0].0)));
+        let mut entries: Vec<Entry> = Vec::new();
+        for ((term, word), count, place) in kept {
+            if entries.last().is_none_or(|last| last.term != term) {
+                entries.push(Entry { term, words: Vec::with_capacity(1) });
+            }
+            let id = entries.len() - 1;
+            ids[place] = Some(id as u32);
+            // Equal words are neighbours, so a term of very many words needs no search.
+            match entries[id].words.last_mut() {
+                Some((last, sum)) if *last == word => *sum += count,
+                _ => entries[id].words.push((word, count)),
+            }
         }
         let parts = self.parts.into_par_iter().map(|(mut part, places)| {
             part.rename(&places.iter().map(|&place| ids[place as usize]).collect::<Vec<_>>());

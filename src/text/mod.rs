@@ -21,6 +21,7 @@ pub(crate) use forms::Forms;
 pub use normalize::Normalizer;
 pub use stop::StopWords;
 pub use tagger::Tagger;
+pub(crate) use terms::Entry;
 pub use terms::{Occurrence, Terms};
 pub use texts::Texts;
 pub use tokenize::{PartOfSpeech, Token, Tokenizer};

@@ -1,5 +1,9 @@
 //! Analyzed text.
 
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
 use super::Fields;
 use crate::corpus::Field;
 
@@ -38,11 +42,27 @@ impl Occurrence {
     }
 }
 
-/// A term, and a word to show for it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Entry {
+/// A term, and the words that were written for it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Entry {
     pub term: String,
-    pub word: String,
+    /// Each with how often it was.
+    pub words: Vec<(String, u64)>,
+}
+
+impl Entry {
+    /// The commonest word, the alphabetically first of equals.
+    pub fn word(&self) -> &str {
+        let commonest = self.words.iter().min_by_key(|(word, count)| (Reverse(count), word));
+        commonest.map_or(&self.term, |(word, _)| word)
+    }
+
+    pub fn count(&mut self, word: &str, times: u64) {
+        match self.words.iter_mut().find(|(known, _)| known == word) {
+            Some((_, count)) => *count = count.saturating_add(times),
+            None => self.words.push((word.to_owned(), times)),
+        }
+    }
 }
 
 /// The occurrences of consecutive documents.
@@ -127,7 +147,11 @@ impl Terms {
 
     /// The word most often written for a term, such as `valve`.
     pub fn word(&self, id: usize) -> &str {
-        &self.entries[id].word
+        self.entries[id].word()
+    }
+
+    pub(crate) fn entries(&self) -> &[Entry] {
+        &self.entries
     }
 
     /// The terms of a document, field after field.

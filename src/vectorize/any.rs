@@ -17,7 +17,7 @@ pub struct AnyVectorizer(Arc<Fit>);
 impl AnyVectorizer {
     /// Hides the type of `vectorizer`.
     pub fn new(vectorizer: impl Vectorizer + 'static) -> Self {
-        Self(Arc::new(move |terms| Ok(AnyFittedVectorizer(Arc::new(vectorizer.fit(terms)?)))))
+        Self(Arc::new(move |terms| Ok(AnyFittedVectorizer::new(vectorizer.fit(terms)?))))
     }
 }
 
@@ -40,6 +40,13 @@ impl fmt::Debug for AnyVectorizer {
 pub struct AnyFittedVectorizer(Arc<dyn FittedVectorizer>);
 
 serde_as_stage!(AnyFittedVectorizer: FittedCounts, FittedTfidf);
+
+impl AnyFittedVectorizer {
+    /// Hides the type of `vectorizer`.
+    pub fn new(vectorizer: impl FittedVectorizer) -> Self {
+        Self(Arc::new(vectorizer))
+    }
+}
 
 impl FittedVectorizer for AnyFittedVectorizer {
     fn vocabulary(&self) -> &Vocabulary {

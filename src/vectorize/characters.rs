@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::vocabulary::Tally;
 use super::{TermMatrix, Values};
 use crate::corpus::Field;
 use crate::numeric::rank::largest;
+use crate::numeric::row_sums::RowSums;
 use crate::text::Terms;
 
 /// Characters per gram, where a space marks each end of the term.
@@ -60,15 +60,15 @@ impl CharacterGrams {
         let spellings = Spellings::new(terms, |gram| columns.get(&gram).copied());
         let cost = |row| terms.document(row).len();
         TermMatrix::build((terms.documents(), self.len()), Values::Weights, cost, |rows, matrix| {
-            let mut tally = Tally::new(self.len());
+            let mut sums = RowSums::new(self.len());
             for row in rows {
                 for field in Field::ALL {
                     let weights = terms.fields().position_weights(field);
                     for (word, weight) in terms.field(row, field).iter().zip(weights) {
-                        spellings.of(word.id()).iter().for_each(|&gram| tally.add(gram, weight));
+                        spellings.of(word.id()).iter().for_each(|&gram| sums.add(gram, weight));
                     }
                 }
-                tally.drain(|column, count| matrix.push(column, count));
+                sums.drain(|column, count| matrix.push(column, count));
                 matrix.end_row();
             }
         })

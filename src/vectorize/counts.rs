@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FittedVectorizer, TermMatrix, Values, Vectorizer, Vocabulary, VocabularyRules};
+use super::{
+    Census, FittedVectorizer, TermMatrix, Values, Vectorizer, Vocabulary, VocabularyRules,
+};
 use crate::Result;
 use crate::store::{Saved, Stage};
 use crate::text::Terms;
@@ -24,6 +26,11 @@ impl Counts {
     #[must_use]
     pub fn binary(self, binary: bool) -> Self {
         Self { binary, ..self }
+    }
+
+    /// [`fit`](Vectorizer::fit), for terms that were counted in parts.
+    pub fn fit_census(&self, census: &Census) -> Result<FittedCounts> {
+        Ok(FittedCounts { vocabulary: self.rules.fit_census(census)?, binary: self.binary })
     }
 }
 

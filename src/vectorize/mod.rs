@@ -19,12 +19,14 @@ mod gram;
 mod matrix;
 mod rules;
 mod tfidf;
+mod usage;
 mod vocabulary;
 
 use crate::store::Stage;
 use crate::text::Terms;
 use crate::{Error, Result};
 pub use any::{AnyFittedVectorizer, AnyVectorizer};
+pub use census::Census;
 pub(crate) use characters::CharacterGrams;
 pub use counts::{Counts, FittedCounts};
 pub use matrix::{Row, TermMatrix, Values};

@@ -7,11 +7,13 @@ use std::ops::RangeInclusive;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Census;
 use super::Vocabulary;
-use super::census::{self, Usage};
 use super::gram::{Gram, MAX_WORDS};
+use super::usage::{self, Usage};
 use crate::error::ensure;
 use crate::store::{Check, Checked};
+use crate::text::Entry;
 use crate::text::{Terms, lexicon};
 use crate::{Error, Result};
 
@@ -143,27 +145,59 @@ impl VocabularyRules {
 
     /// The vocabulary that these rules choose from `terms`.
     pub fn fit(&self, terms: &Terms) -> Result<Vocabulary> {
+        let entries: Vec<_> = terms.entries().iter().collect();
+        self.choose(terms.documents(), &entries, usage::words(terms), |words, least| {
+            usage::phrases(terms, words, &self.0.ngrams, least)
+        })
+    }
+
+    /// The vocabulary that they choose from all the terms that `census` has counted.
+    pub fn fit_census(&self, census: &Census) -> Result<Vocabulary> {
+        let (wanted, counted) = (*self.0.ngrams.end(), census.longest());
+        ensure::setting(
+            wanted <= counted,
+            "the longest n-gram",
+            wanted,
+            format_args!("at most the census's {counted}"),
+        )?;
+        let sorted = census.sorted();
+        self.choose(census.documents(), &sorted.entries, sorted.words.clone(), |words, least| {
+            let frequent = |&(gram, usage): &(Gram, Usage)| {
+                let known = gram.ids().all(|id| words[id].documents > 0);
+                known && usage.documents >= least && self.0.ngrams.contains(&gram.ids().count())
+            };
+            sorted.phrases().filter(frequent).collect()
+        })
+    }
+
+    /// `entries` are in alphabetical order, with the usage of each in `words`. `phrases` lists the
+    /// n-grams of the words still in use that are in at least a number of documents.
+    fn choose(
+        &self,
+        documents: usize,
+        entries: &[&Entry],
+        mut words: Vec<Usage>,
+        phrases: impl FnOnce(&[Usage], u32) -> Vec<(Gram, Usage)>,
+    ) -> Result<Vocabulary> {
         let rules = &self.0;
         rules.check()?;
-        let documents = terms.documents();
         ensure::enough("documents", documents, 1)?;
         ensure::limit("the number of documents", documents, u32::MAX as usize - 1)?;
         let least = (rules.min_documents.of(documents).ceil() as u32).max(1);
         let most = rules.max_documents.of(documents).floor() as u32;
 
-        let mut words = census::words(terms);
         let any_word = words.iter().any(|usage| usage.documents > 0);
         survives(any_word, || {
             "tokenizing and the stop-word, number and length filters".to_owned()
         })?;
         if let Some(trusted_from) = rules.spelling {
-            forget_misspelled(terms, &mut words, trusted_from.of(documents));
+            forget_misspelled(entries, &mut words, trusted_from.of(documents));
             let any_word = words.iter().any(|usage| usage.documents > 0);
             survives(any_word, || format!("spelling ({trusted_from})"))?;
         }
         let mut chosen: Vec<(Gram, Usage)> = Vec::new();
         if *rules.ngrams.end() > 1 {
-            chosen = census::phrases(terms, &words, &rules.ngrams, least);
+            chosen = phrases(&words, least);
         }
         if *rules.ngrams.start() == 1 {
             let frequent =
@@ -182,13 +216,13 @@ impl VocabularyRules {
             chosen.truncate(cap);
         }
         chosen.par_sort_unstable_by_key(|&(gram, _)| gram);
-        Ok(Vocabulary::new(terms, &chosen))
+        Ok(Vocabulary::new(documents, entries, &chosen))
     }
 }
 
-fn forget_misspelled(terms: &Terms, words: &mut [Usage], trusted_from: f64) {
+fn forget_misspelled(entries: &[&Entry], words: &mut [Usage], trusted_from: f64) {
     words.par_iter_mut().enumerate().with_min_len(256).for_each(|(id, usage)| {
-        if f64::from(usage.documents) < trusted_from && !lexicon::is_english(terms.word(id)) {
+        if f64::from(usage.documents) < trusted_from && !lexicon::is_english(entries[id].word()) {
             *usage = Usage::default();
         }
     });

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FittedVectorizer, TermMatrix, Values, Vectorizer, Vocabulary, VocabularyRules};
+use super::{
+    Census, FittedVectorizer, TermMatrix, Values, Vectorizer, Vocabulary, VocabularyRules,
+};
 use crate::Result;
 use crate::error::ensure;
 use crate::store::{Check, Checked, Saved, Stage};
@@ -51,6 +53,17 @@ impl Tfidf {
         self.weighting_of(counts.rows(), &counts.column_frequencies())
     }
 
+    /// [`fit`](Vectorizer::fit), for terms that were counted in parts.
+    pub fn fit_census(&self, census: &Census) -> Result<FittedTfidf> {
+        Ok(self.weigh(self.rules.fit_census(census)?))
+    }
+
+    fn weigh(&self, vocabulary: Vocabulary) -> FittedTfidf {
+        let weighting =
+            self.weighting_of(vocabulary.documents(), vocabulary.document_frequencies());
+        FittedTfidf(Checked(Fitted { vocabulary, weighting }))
+    }
+
     fn weighting_of(&self, documents: usize, frequencies: &[u32]) -> Weighting {
         let idf = |&frequency: &u32| {
             (((1 + documents) as f64 / (1.0 + f64::from(frequency))).ln() + 1.0) as f32
@@ -67,10 +80,7 @@ impl Vectorizer for Tfidf {
     type Fitted = FittedTfidf;
 
     fn fit(&self, terms: &Terms) -> Result<FittedTfidf> {
-        let vocabulary = self.rules.fit(terms)?;
-        let weighting =
-            self.weighting_of(vocabulary.documents(), vocabulary.document_frequencies());
-        Ok(FittedTfidf(Checked(Fitted { vocabulary, weighting })))
+        Ok(self.weigh(self.rules.fit(terms)?))
     }
 }
 

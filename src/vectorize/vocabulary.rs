@@ -6,14 +6,15 @@ use std::sync::OnceLock;
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::census::Usage;
 use super::gram::Gram;
+use super::usage::Usage;
 use super::{TermMatrix, Values};
 use crate::Result;
 use crate::corpus::Field;
 use crate::error::ensure;
+use crate::numeric::row_sums::RowSums;
 use crate::store::{Check, Checked};
-use crate::text::Terms;
+use crate::text::{Entry, Terms};
 
 /// What each column of a matrix stands for, in alphabetical order.
 /// [`VocabularyRules::fit`](super::VocabularyRules::fit) makes one.
@@ -62,14 +63,14 @@ impl Check for Columns {
 }
 
 impl Vocabulary {
-    /// `chosen` is sorted, and made of the ids of `terms`.
-    pub(super) fn new(terms: &Terms, chosen: &[(Gram, Usage)]) -> Self {
-        let mut unit_of_id = vec![None; terms.distinct()];
+    /// `chosen` is sorted, and made of places in `entries`.
+    pub(super) fn new(documents: usize, entries: &[&Entry], chosen: &[(Gram, Usage)]) -> Self {
+        let mut unit_of_id = vec![None; entries.len()];
         chosen.iter().flat_map(|(gram, _)| gram.ids()).for_each(|id| unit_of_id[id] = Some(0));
         let mut units = Vec::new();
         for (id, unit) in unit_of_id.iter_mut().enumerate().filter(|(_, unit)| unit.is_some()) {
             *unit = Some(units.len());
-            units.push((terms.term(id).to_owned(), terms.word(id).to_owned()));
+            units.push((entries[id].term.clone(), entries[id].word().to_owned()));
         }
         Self(Checked(Columns {
             units,
@@ -77,7 +78,7 @@ impl Vocabulary {
                 .iter()
                 .map(|(gram, _)| Gram::new(gram.ids().filter_map(|id| unit_of_id[id])))
                 .collect(),
-            documents: terms.documents(),
+            documents,
             frequencies: chosen.iter().map(|(_, usage)| usage.documents).collect(),
             index: OnceLock::new(),
             words: OnceLock::new(),
@@ -103,7 +104,11 @@ impl Vocabulary {
 
     /// Each column as it was normalized, such as `brake valv`.
     pub fn terms(&self) -> impl ExactSizeIterator<Item = String> {
-        self.0.grams.iter().map(|&gram| self.spell(gram, |unit| &unit.0))
+        (0..self.len()).map(|column| self.term(column))
+    }
+
+    pub(crate) fn term(&self, column: usize) -> String {
+        self.spell(self.0.grams[column], |unit| &unit.0)
     }
 
     /// The column of a normalized term. The words of an n-gram are joined by a space.
@@ -138,14 +143,14 @@ impl Vocabulary {
         let kind = if terms.fields().keeps_counts() { Values::Counts } else { Values::Weights };
         let cost = |row| terms.document(row).len();
         TermMatrix::build((terms.documents(), self.len()), kind, cost, |rows, builder| {
-            let mut tally = Tally::new(self.len());
+            let mut sums = RowSums::new(self.len());
             for row in rows {
                 for field in Field::ALL {
                     let words = terms.field(row, field);
                     for (at, weight) in (0..words.len()).zip(terms.fields().position_weights(field))
                     {
                         if let Some(column) = columns[words[at].id()] {
-                            tally.add(column, weight);
+                            sums.add(column, weight);
                         }
                         if !index.column_of_phrase.is_empty() {
                             Gram::visit_from(
@@ -154,14 +159,14 @@ impl Vocabulary {
                                 |id| units[id],
                                 |gram| {
                                     if let Some(&column) = index.column_of_phrase.get(&gram) {
-                                        tally.add(column, weight);
+                                        sums.add(column, weight);
                                     }
                                 },
                             );
                         }
                     }
                 }
-                tally.drain(|column, count| builder.push(column, count));
+                sums.drain(|column, count| builder.push(column, count));
                 builder.end_row();
             }
         })
@@ -189,52 +194,4 @@ impl Vocabulary {
             Index { unit_of_term, column_of_unit, column_of_phrase, lengths: 2..=longest }
         })
     }
-}
-
-/// The sums of one row. A two-level bitmap lists its columns in order, which is cheaper than a sort.
-pub(super) struct Tally {
-    sums: Vec<f32>,
-    used: Vec<u64>,
-    used_words: Vec<u64>,
-}
-
-impl Tally {
-    pub fn new(columns: usize) -> Self {
-        let words = columns.div_ceil(64);
-        Self {
-            sums: vec![0.0; columns],
-            used: vec![0; words],
-            used_words: vec![0; words.div_ceil(64)],
-        }
-    }
-
-    #[inline]
-    pub fn add(&mut self, column: u32, weight: f32) {
-        let column = column as usize;
-        self.sums[column] += weight;
-        self.used[column / 64] |= 1 << (column % 64);
-        self.used_words[column / 4096] |= 1 << (column / 64 % 64);
-    }
-
-    #[inline]
-    pub fn drain(&mut self, mut visit: impl FnMut(u32, f32)) {
-        for (group, words) in self.used_words.iter_mut().enumerate() {
-            for word in take_bits(words).map(|bit| group * 64 + bit) {
-                for column in take_bits(&mut self.used[word]).map(|bit| word * 64 + bit) {
-                    visit(column as u32, std::mem::take(&mut self.sums[column]));
-                }
-            }
-        }
-    }
-}
-
-/// Clears `word`, and lists the bits that were set.
-#[inline]
-fn take_bits(word: &mut u64) -> impl Iterator<Item = usize> + use<> {
-    let mut bits = std::mem::take(word);
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(lowest)
-    })
 }

@@ -13,6 +13,8 @@
 
 mod findings;
 mod model;
+pub(super) mod paper;
+mod stream;
 
 use crate::error::ensure;
 use crate::pipeline::Guide;
@@ -22,6 +24,7 @@ use crate::{Context, Corpus, DEFAULT_SEED, FittedPipeline, Pipeline, Result};
 
 pub use findings::{Findings, Topic};
 pub use model::Model;
+pub use stream::StreamedTopics;
 
 /// Finds the topics of a corpus, with the preprocessing that suits the model and the corpus.
 #[derive(Clone, Debug, PartialEq)]

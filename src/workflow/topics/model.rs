@@ -46,7 +46,7 @@ impl Model {
         }
     }
 
-    fn fields(self, corpus: &Corpus) -> Fields {
+    pub(super) fn fields(self, corpus: &Corpus) -> Fields {
         match self {
             // LDA takes whole counts only, so long texts would drown the rest. It reads them only
             // where they are most of what there is.
@@ -69,7 +69,7 @@ impl Model {
 }
 
 /// Rare terms link no documents, but a small corpus has little else.
-fn rules(inventions: usize) -> VocabularyRules {
+pub(super) fn rules(inventions: usize) -> VocabularyRules {
     let least = match inventions {
         ..100 => 1,
         100..20_000 => 2,
