@@ -14,6 +14,8 @@ pub mod mlp;
 pub mod metric;
 pub mod neighbours;
 
+pub mod phrase;
+
 pub mod pipeline;
 
 #[cfg(feature = "read")]

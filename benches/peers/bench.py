@@ -58,6 +58,15 @@ def read_array(path: str) -> NDArray[np.float32]:
     return np.fromfile(path, np.float32, offset=16).reshape(np.fromfile(path, np.uint64, 2))
 
 
+def read_matrix(path: str) -> sparse.csr_matrix:
+    """A sparse matrix that our side handed over."""
+    with open(path, "rb") as file:
+        shape = np.fromfile(file, np.int64, 2)
+        offsets = np.fromfile(file, np.int64, shape[0] + 1)
+        columns = np.fromfile(file, np.int32, offsets[-1])
+        return sparse.csr_matrix((np.fromfile(file, np.float32), columns, offsets), tuple(shape))
+
+
 @dataclass
 class Bench:
     corpus: list[Path]
@@ -89,6 +98,13 @@ class Bench:
 
     def dataset(self, name: str) -> Path:
         return self.data / f"{name}.jsonl.gz"
+
+    def grown(self, source: Path, documents: int) -> Path:
+        """A corpus of any size, made by recombining the texts of a real one."""
+        path = self.folder / f"{source.name.split('.')[0]}-{documents}.jsonl"
+        if not path.exists():
+            self.ours("grow", corpus=[source], documents=documents, out=path)
+        return path
 
     def timed(self, work: Callable[[], T]) -> tuple[T, float]:
         """The result of `work`, and its least time in seconds."""

@@ -6,6 +6,7 @@ mod factorisation;
 mod metrics;
 mod mlp;
 mod neighbours;
+mod phrases;
 mod svm;
 mod text;
 mod vectorize;
@@ -20,6 +21,7 @@ fn main() {
     neighbours::bench(&mut criterion);
     svm::bench(&mut criterion);
     mlp::bench(&mut criterion);
+    phrases::bench(&mut criterion);
     vectorize::bench(&mut criterion);
     criterion.final_summary();
 }

@@ -12,7 +12,6 @@ def run(bench: Bench) -> Iterator[Result]:
         "vectorize",
         texts=bench.share_strings("texts", bench.texts),
         stop_words=bench.share_strings("stop_words", sorted(ENGLISH_STOP_WORDS)),
-        ngrams=1,
     )
     yield Result(job, "patlas", figures.pop("seconds"), figures)
     if bench.peers:

@@ -83,9 +83,32 @@ impl Job {
         Ok(path)
     }
 
+    /// The same for a sparse matrix.
+    pub fn hand_over_matrix(&self, name: &str, matrix: &TermMatrix) -> Outcome<PathBuf> {
+        let path = self.get::<PathBuf>("folder")?.join(name);
+        let (offsets, columns, values) = matrix.as_sprs().into_raw_storage();
+        let head: Vec<_> = [matrix.rows(), matrix.columns()]
+            .iter()
+            .chain(offsets)
+            .map(|&number| number as u64)
+            .collect();
+        fs::write(
+            &path,
+            [cast_slice::<_, u8>(&head), cast_slice(columns), cast_slice(values)].concat(),
+        )?;
+        Ok(path)
+    }
+
     fn bytes(&self, key: &str) -> Outcome<Vec<u8>> {
         Ok(fs::read(self.get::<PathBuf>(key)?)?)
     }
+}
+
+/// The most memory that this process has held, where Linux tells.
+pub fn peak_gibibytes() -> Option<f64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes: f64 = status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()?;
+    Some(kibibytes / f64::from(1 << 20))
 }
 
 fn split_shape(bytes: &[u8]) -> ((usize, usize), &[u8]) {

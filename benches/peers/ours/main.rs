@@ -9,7 +9,9 @@ mod text;
 
 mod classify;
 mod find;
+mod grow;
 mod mlp;
+mod phrases;
 mod svm;
 mod vectorize;
 
@@ -32,6 +34,9 @@ fn main() -> job::Outcome<()> {
         "svm" => svm::run(&job),
         "classify" => classify::run(&job),
         "mlp" => mlp::run(&job),
+        "grow" => grow::run(&job),
+        "phrase-quality" => phrases::quality(&job),
+        "phrase-search" => phrases::search(&job),
         "vectorize" => vectorize::run(&job),
         _ => Err(format!("no job is named {name}").into()),
     };

@@ -1,0 +1,167 @@
+//! Collecting patents and their phrases, batch by batch.
+
+use rayon::prelude::*;
+
+use super::grouping::Spellings;
+use super::lists::{Interner, Lists};
+use super::patents::{Patent, PatentsBuilder, Record, distinct};
+use super::rake::{Language, Runs};
+use super::{PhraseIndex, Rake};
+use crate::corpus::{ClassLevel, fingerprints};
+use crate::error::ensure;
+use crate::numeric::random::mix;
+use crate::text::Texts;
+use crate::{Context, Document, Result};
+
+/// Documents are analyzed this many at a time, which bounds the memory beside the index.
+const BATCH: usize = 50_000;
+
+/// Builds a [`PhraseIndex`] from a stream of patents, keeping none of their text but the title.
+///
+/// An invention counts once in each language, however its records are spread over batches.
+#[derive(Clone, Debug)]
+pub struct PhraseIndexBuilder {
+    rake: Rake,
+    level: ClassLevel,
+    patents: PatentsBuilder,
+    spellings: Interner,
+    languages: Vec<Language>,
+    spellings_of_patent: Lists,
+}
+
+impl Default for PhraseIndexBuilder {
+    /// The default [`Rake`], and a dimension per main group.
+    fn default() -> Self {
+        Self::new(Rake::default(), ClassLevel::MainGroup)
+    }
+}
+
+impl PhraseIndexBuilder {
+    /// Takes phrases by `rake`, and has a dimension per class code at `level`.
+    pub fn new(rake: Rake, level: ClassLevel) -> Self {
+        Self {
+            rake,
+            level,
+            patents: PatentsBuilder::default(),
+            spellings: Interner::default(),
+            languages: Vec::new(),
+            spellings_of_patent: Lists::default(),
+        }
+    }
+
+    /// Adds the phrases of each title and abstract.
+    pub fn add(&mut self, documents: &[Document]) -> Result<()> {
+        self.add_with(documents, &Context::default())
+    }
+
+    /// [`add`](Self::add), reporting to `context`.
+    pub fn add_with(&mut self, documents: &[Document], context: &Context) -> Result<()> {
+        for (done, batch) in documents.chunks(BATCH).enumerate() {
+            context.step("extracting phrases", done * BATCH, documents.len())?;
+            self.add_batch(batch)?;
+        }
+        Ok(())
+    }
+
+    /// Adds the patents of an index that has the same settings, as if they came from their text.
+    pub fn merge(&mut self, index: &PhraseIndex) -> Result<()> {
+        let other = &index.0;
+        let same = other.rake == self.rake && other.level == self.level;
+        ensure::setting(
+            same,
+            "the index to merge",
+            "built with other settings",
+            "built with this builder's",
+        )?;
+        let Spellings { texts, languages, patents } = &other.spellings;
+        let spellings_of_patent = Lists::inverted(
+            other.patents.len(),
+            patents.iter().map(|patents| patents.iter().copied()),
+        );
+        let mut numbers = Vec::new();
+        for (patent, spellings) in spellings_of_patent.iter().enumerate() {
+            if self.patents.add(&other.patents.record(patent), self.level) {
+                numbers.extend(
+                    spellings
+                        .iter()
+                        .map(|&old| self.number(texts.get(old as usize), languages[old as usize])),
+                );
+                self.spellings_of_patent.push(distinct(&mut numbers));
+            }
+        }
+        Ok(())
+    }
+
+    /// Computes the vectors. It fails if no patent had both a phrase and a class code.
+    pub fn build(self) -> Result<PhraseIndex> {
+        self.build_with(&Context::default())
+    }
+
+    /// [`build`](Self::build), reporting to `context`.
+    pub fn build_with(self, context: &Context) -> Result<PhraseIndex> {
+        let patents = self.patents.finish();
+        let pairs = patents.classes.iter().zip(self.spellings_of_patent.iter());
+        let usable =
+            pairs.filter(|(classes, spellings)| !classes.is_empty() && !spellings.is_empty());
+        ensure::enough("documents with both text and class codes (CPC or IPC)", usable.count(), 1)?;
+        let spellings =
+            Spellings::sorted(self.spellings.strings, &self.languages, self.spellings_of_patent);
+        PhraseIndex::new(self.rake, self.level, patents, spellings, context)
+    }
+
+    fn add_batch(&mut self, documents: &[Document]) -> Result<()> {
+        let records: Vec<_> = documents.par_iter().map(record).collect();
+        let mut runs: Vec<Option<Runs>> = Vec::new();
+        for language in Language::ALL {
+            let written_in =
+                documents.iter().zip(&records).filter(|(_, (other, _))| *other == language);
+            let texts: Texts<'_> = written_in.map(|(document, _)| document).collect();
+            runs.push((!texts.is_empty()).then(|| self.rake.runs(texts, language)).transpose()?);
+        }
+        let mut next_row = [0; Language::ALL.len()];
+        let (mut spelling, mut numbers) = (String::new(), Vec::new());
+        for (language, record) in records {
+            let row = next_row[language as usize];
+            next_row[language as usize] += 1;
+            if let Some(runs) = &runs[language as usize]
+                && self.patents.add(&record, self.level)
+            {
+                for run in runs.of(row) {
+                    runs.spell(run, &mut spelling);
+                    numbers.push(self.number(&spelling, language));
+                }
+                self.spellings_of_patent.push(distinct(&mut numbers));
+            }
+        }
+        // Far enough below the range of a `u32` that one batch cannot pass it.
+        ensure::limit(
+            "the number of phrases or patents",
+            self.languages.len().max(self.spellings_of_patent.len()),
+            1 << 30,
+        )
+    }
+
+    fn number(&mut self, spelling: &str, language: Language) -> u32 {
+        let number = self.spellings.number(spelling);
+        match self.languages.get_mut(number as usize) {
+            // Not whichever came first: the order of the patents must not matter.
+            Some(known) => *known = language.min(*known),
+            None => self.languages.push(language),
+        }
+        number
+    }
+}
+
+fn record(document: &Document) -> (Language, Record<'_>) {
+    let language = Language::of(document);
+    // A translation brings phrases of its own, and so does a full record after a bare title.
+    let version = mix(2 * language as u64 + u64::from(document.abstract_text.is_empty()));
+    let record = Record {
+        patent: Patent { id: &document.id, title: &document.title, date: document.date() },
+        marks: fingerprints(document).map(|mark| mark.map_or(0, |mark| mark.get() ^ version)),
+        classes: document.classes.clone(),
+        applicants: document.applicants.iter().map(|applicant| applicant.name.as_str()).collect(),
+        inventors: document.inventors.iter().map(String::as_str).collect(),
+    };
+    (language, record)
+}
