@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use patlas::read::Reader;
 use patlas::report::Table;
 use patlas::{Context, Corpus};
 
@@ -82,7 +83,14 @@ impl Common {
 }
 
 pub fn read(files: &[PathBuf]) -> Outcome<Corpus> {
-    Ok(patlas::read_all(files)?)
+    let bar = progress_bar();
+    let corpus = Reader::default().read_with(files, &watched_by(bar.clone()));
+    bar.finish_and_clear();
+    let corpus = corpus?;
+    if corpus.report().files.iter().any(|file| file.problem_count > 0) {
+        eprintln!("{}", corpus.report());
+    }
+    Ok(corpus)
 }
 
 fn at(path: &Path, error: io::Error) -> Box<dyn Error> {

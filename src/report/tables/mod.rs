@@ -7,3 +7,9 @@ mod find;
 
 pub use find::find;
 pub mod classify;
+
+mod phrases;
+pub use phrases::{phrase_pairs, phrases};
+
+mod align;
+pub use align::{align, align_summary};
