@@ -35,6 +35,8 @@ pub mod text;
 
 pub mod topic;
 
+pub mod umap;
+
 pub mod vectorize;
 
 pub mod workflow;

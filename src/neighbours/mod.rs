@@ -11,6 +11,7 @@
 //! ```
 
 mod agreement;
+mod approximate;
 mod best;
 mod graph;
 mod index;

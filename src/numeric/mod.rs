@@ -10,6 +10,7 @@ pub mod gram;
 pub mod dense;
 pub mod digamma;
 pub mod eigen;
+pub mod forces;
 pub mod hals;
 pub mod inverted;
 pub mod krylov;
