@@ -47,3 +47,35 @@ pub fn digamma_gain(x: f64, n: u32) -> f64 {
     }
     summed + asymptotic(x + f64::from(n)) - asymptotic(x + f64::from(SUMMED))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numeric::simd::testing::same_at_every_level;
+    use crate::numeric::simd::vectorized;
+
+    /// From SciPy's `digamma`.
+    #[test]
+    fn digamma_matches_scipy() {
+        let cases = [
+            (1e-3, -1000.5756),
+            (0.5, -1.963_51),
+            (1.0, -0.577_216),
+            (7.3, 1.917_82),
+            (1e6, 13.815_51),
+        ];
+        for (x, expected) in cases {
+            let found =
+                same_at_every_level(|| vectorized!(simd => digamma(f32x16::splat(simd, x))[0]));
+            assert!((found / expected - 1.0_f32).abs() < 1e-5, "ψ({x}) = {found}");
+        }
+    }
+
+    #[test]
+    fn a_gain_is_its_sum() {
+        for n in [0, 1, 16, 17, 5000] {
+            let sum: f64 = (0..n).map(|i| 1.0 / (0.01 + f64::from(i))).sum();
+            assert!((digamma_gain(0.01, n) - sum).abs() < 1e-6);
+        }
+    }
+}

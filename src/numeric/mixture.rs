@@ -25,21 +25,40 @@ pub struct Mixture {
 
 impl Mixture {
     #[inline(always)]
-    pub fn gather(&mut self, table: &Rows, columns: &[u32], values: &[f32]) {
-        let (blocks, stride) = (columns.len().div_ceil(LANES), table.stride());
+    pub fn gather(&mut self, table: &Rows, entries: impl ExactSizeIterator<Item = (usize, f32)>) {
+        let (blocks, stride) = (entries.len().div_ceil(LANES), table.stride());
         self.values.clear();
         self.values.resize(blocks, Lanes::ZERO);
-        bytemuck::cast_slice_mut(&mut self.values)[..values.len()].copy_from_slice(values);
         // Rows left over from an earlier call meet an entry of 0, so they need no clearing.
         if self.tiles.len() < blocks * stride {
             self.tiles.resize(blocks * stride, [Lanes::ZERO; LANES]);
         }
-        for (tiles, columns) in self.tiles.chunks_exact_mut(stride).zip(columns.chunks(LANES)) {
-            for (entry, &column) in columns.iter().enumerate() {
-                for (tile, vector) in tiles.iter_mut().zip(table.row(column as usize)) {
-                    tile[entry] = *vector;
-                }
+        let (values, tiles) = (&mut self.values[..], &mut self.tiles[..]);
+        for (i, (column, value)) in entries.enumerate() {
+            let (block, entry) = (i / LANES, i % LANES);
+            values[block].0[entry] = value;
+            for (tile, vector) in
+                tiles[block * stride..][..stride].iter_mut().zip(table.row(column))
+            {
+                tile[entry] = *vector;
             }
+        }
+    }
+
+    /// [`gather`](Self::gather) and [`add_gradient`](Self::add_gradient) for a row that is used
+    /// once. It goes piece by piece, so that a row of any length stays in cache.
+    #[inline(always)]
+    pub fn stream_gradient<S: Simd>(
+        &mut self,
+        simd: S,
+        table: &Rows,
+        mut entries: impl ExactSizeIterator<Item = (usize, f32)>,
+        weights: &[Lanes],
+        gradient: &mut [Lanes],
+    ) {
+        while entries.len() > 0 {
+            self.gather(table, entries.by_ref().take(4 * LANES));
+            self.add_gradient(simd, weights, gradient);
         }
     }
 
@@ -114,4 +133,41 @@ pub fn column_sums(rows: &Rows) -> Rows {
     let shards = rows.vectors().par_chunks(SHARD * stride).with_min_len(8);
     let shards: Vec<Lanes> = shards.flat_map_iter(|shard| sum(shard).vectors().to_vec()).collect();
     sum(&shards)
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::{Array1, Array2};
+
+    use super::*;
+    use crate::numeric::simd::testing::same_at_every_level;
+    use crate::numeric::simd::vectorized;
+
+    #[test]
+    fn the_gradient_and_likelihood_match_plain_sums_at_every_level() {
+        for (topics, entries) in [(1, 1), (20, 16), (50, 150)] {
+            let table =
+                Array2::from_shape_fn((300, topics), |(i, k)| ((i * 7 + k * k) % 11 + 1) as f32);
+            let row = (0..entries).map(|i| (2 * i + 1, (i % 3 + 1) as f32));
+            let rows = Rows::from_array(table.view());
+            let (gradient, likelihood) = same_at_every_level(|| {
+                let (mut mixture, mut gradient) = (Mixture::default(), Rows::zeros(1, topics));
+                let likelihood = vectorized!(simd => {
+                    mixture.stream_gradient(simd, &rows, row.clone(), rows.row(0), gradient.row_mut(0));
+                    mixture.gather(&rows, row.clone());
+                    mixture.log_likelihood(simd, rows.row(0))
+                });
+                (gradient.to_array(), likelihood)
+            });
+
+            let (mut plain_gradient, mut plain_likelihood) = (Array1::zeros(topics), 0.0);
+            for (column, value) in row {
+                let prediction = table.row(0).dot(&table.row(column));
+                plain_gradient.scaled_add(value / prediction, &table.row(column));
+                plain_likelihood += f64::from(value * prediction.ln());
+            }
+            assert!((gradient / plain_gradient).iter().all(|ratio| (ratio - 1.0).abs() < 1e-5));
+            assert!((likelihood - plain_likelihood).abs() <= 1e-5 * plain_likelihood);
+        }
+    }
 }

@@ -39,5 +39,4 @@ pub mod simd;
 pub mod sparse;
 pub mod svd;
 
-pub mod tally;
 pub mod transpose;

@@ -3,6 +3,7 @@
 mod any;
 mod auto;
 mod documents;
+mod infer;
 mod lda;
 mod loadings;
 mod lsa;
@@ -22,7 +23,7 @@ pub use auto::{Auto, Candidate, Choice, FittedAuto, Hints, TopicCount};
 pub use documents::DocumentTopics;
 pub use lda::{FittedLda, Lda, LdaStream, OnlineLda};
 pub use lsa::{FittedLsa, Lsa};
-pub use nmf::{FittedNmf, Nmf};
+pub use nmf::{FittedNmf, Loss, Nmf};
 
 /// Settings from which topics are learnt.
 pub trait TopicModel: Send + Sync {

@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 use ndarray::{Array2, ArrayView2, aview1};
 use serde::{Deserialize, Serialize};
 
-use super::infer::{Inferrer, Patience, weigh_terms};
 use super::priors::Priors;
 use super::{PRIORS, check_size, check_weights, one_row, perplexity};
 use crate::Result;
@@ -13,6 +12,7 @@ use crate::error::ensure;
 use crate::numeric::digamma::LEAST_WEIGHT;
 use crate::numeric::rows::Rows;
 use crate::store::{Check, Checked, Saved, Stage};
+use crate::topic::infer::{Inferrer, Patience, weigh_terms};
 use crate::topic::{DocumentTopics, FittedTopicModel};
 use crate::vectorize::TermMatrix;
 
@@ -62,12 +62,9 @@ impl Check for Fitted {
 }
 
 impl FittedLda {
-    /// Takes each topic's smoothed count of every term. It has no documents yet.
-    pub(super) fn new(
-        mut terms: Array2<f32>,
-        priors: Priors,
-        inference: Inference,
-    ) -> Result<Self> {
+    /// Takes each term's smoothed count in every topic. It has no documents yet.
+    pub(super) fn new(terms: Array2<f32>, priors: Priors, inference: Inference) -> Result<Self> {
+        let mut terms = terms.reversed_axes().as_standard_layout().into_owned();
         let mut totals = Vec::with_capacity(terms.nrows());
         for mut topic in terms.rows_mut() {
             let total = topic.iter().copied().map(f64::from).sum::<f64>() as f32;

@@ -1,6 +1,7 @@
 //! The settings of LDA by collapsed Gibbs sampling.
 
 use ndarray::Array2;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::chain::Chain;
@@ -8,6 +9,7 @@ use super::fitted::{FittedLda, Inference};
 use super::priors::Priors;
 use super::{check_priors, check_size};
 use crate::error::ensure;
+use crate::numeric::rows::Rows;
 use crate::topic::{DocumentTopics, TopicModel, require_terms};
 use crate::vectorize::TermMatrix;
 use crate::{Context, DEFAULT_SEED, Result};
@@ -15,6 +17,8 @@ use crate::{Context, DEFAULT_SEED, Result};
 /// Sweeps before the priors are first optimised, and between two optimisations.
 const BURN_IN: usize = 50;
 const OPTIMIZE_EVERY: usize = 10;
+/// The topics are the mean of the last tenth of the sweeps, or of this many, which evens out noise.
+const MOST_AVERAGED: usize = 50;
 
 /// Latent Dirichlet allocation by collapsed Gibbs sampling (Griffiths and Steyvers, 2004).
 ///
@@ -105,29 +109,40 @@ impl TopicModel for Lda {
         check_size(matrix.columns(), self.topics)?;
         matrix.require_counts("LDA by Gibbs sampling")?;
         require_terms(matrix)?;
+        // Its many short parallel steps start sooner from inside the pool.
+        rayon::scope(|_| self.sample(matrix, context))
+    }
+}
 
+impl Lda {
+    fn sample(&self, matrix: &TermMatrix, context: &Context) -> Result<FittedLda> {
         let document = vec![self.document_prior; self.topics];
         let mut priors = Priors { document, term: self.term_prior };
         let mut chain = Chain::start(matrix, self.topics, self.seed)?;
+        let averaged = self.iterations.div_ceil(10).min(MOST_AVERAGED);
+        let mut terms = Rows::zeros(matrix.columns(), self.topics);
         for sweep in 1..=self.iterations {
             chain.sweep(&priors, sweep);
             if self.optimize_priors && sweep >= BURN_IN && sweep.is_multiple_of(OPTIMIZE_EVERY) {
                 priors.optimize(&chain);
             }
+            if self.iterations - sweep < averaged {
+                let counts = chain.term_counts();
+                terms.par_rows_mut().enumerate().with_min_len(4096).for_each(|(term, sums)| {
+                    counts.add_term_to(term, bytemuck::cast_slice_mut(sums));
+                });
+            }
             context.step("sampling", sweep, self.iterations)?;
         }
 
-        let mut terms = Array2::from_elem((self.topics, matrix.columns()), priors.term);
-        for (mut column, counts) in terms.columns_mut().into_iter().zip(chain.term_counts()) {
-            column.iter_mut().zip(counts).for_each(|(weight, &count)| *weight += count as f32);
-        }
+        let terms = terms.to_array().mapv_into(|sum| sum / averaged as f32 + priors.term);
         if !self.token_shares {
             drop(chain);
             return FittedLda::new(terms, priors, Inference::Mean)?.describing(matrix);
         }
         let mut tokens = Array2::zeros((matrix.rows(), self.topics));
         for (row, counts) in chain.document_counts() {
-            tokens.row_mut(row).iter_mut().zip(counts).for_each(|(to, &count)| *to = count as f32);
+            tokens.row_mut(row).iter_mut().zip(counts).for_each(|(to, count)| *to = count);
         }
         let model = FittedLda::new(terms, priors, Inference::Tokens)?;
         Ok(model.with_documents(DocumentTopics::from_shares(tokens)?))

@@ -7,10 +7,10 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use crate::numeric::lockstep::{Group, Step};
+use super::counts::TermRows;
+use crate::numeric::lockstep::Group;
 use crate::numeric::random::{Random, stream};
 use crate::numeric::simd::LANES;
-use crate::numeric::tally::{Tally, cells_mut};
 use crate::vectorize::TermMatrix;
 
 /// A run of one document's tokens, which fills one lane.
@@ -34,6 +34,7 @@ pub struct Place {
 /// each token a random topic. The places are in document order.
 pub fn lay_out(
     matrix: &TermMatrix,
+    term_rows: &TermRows,
     topics: usize,
     longest: usize,
     seed: u64,
@@ -52,8 +53,8 @@ pub fn lay_out(
     }
     places.sort_by_key(|place| place.document);
     let groups = members.par_iter().enumerate().with_min_len(16);
-    let groups =
-        groups.map(|(i, pieces)| fill(matrix, pieces, topics, stream(seed, [0, i as u64])));
+    let groups = groups
+        .map(|(i, pieces)| fill(matrix, term_rows, pieces, topics, stream(seed, [0, i as u64])));
     (groups.collect(), places)
 }
 
@@ -75,23 +76,25 @@ fn cut(matrix: &TermMatrix, longest: usize) -> Vec<Piece> {
     pieces
 }
 
-fn fill(matrix: &TermMatrix, pieces: &[Piece], topics: usize, mut random: Random) -> Group {
-    let stride = topics.div_ceil(LANES);
-    let mut group = Group {
-        lengths: [0; LANES],
-        steps: vec![Step::default(); pieces[0].len],
-        counts: vec![Tally::ZERO; LANES * stride],
-    };
-    for (lane, (piece, counts)) in pieces.iter().zip(group.counts.chunks_mut(stride)).enumerate() {
+fn fill(
+    matrix: &TermMatrix,
+    term_rows: &TermRows,
+    pieces: &[Piece],
+    topics: usize,
+    mut random: Random,
+) -> Group {
+    let mut group = Group::empty(pieces[0].len, topics);
+    for (lane, piece) in pieces.iter().enumerate() {
         let (row, (entry, skipped)) = (matrix.row(piece.document), piece.start);
         let entries = row.columns[entry..].iter().zip(&row.values[entry..]);
         let terms = entries.flat_map(|(&term, &count)| repeat_n(term, count as usize));
         for (step, term) in group.steps[..piece.len].iter_mut().zip(terms.skip(skipped)) {
             let topic = random.random_range(0..topics as u16);
-            (step.terms[lane], step.topics[lane]) = (term, topic);
-            cells_mut(counts)[usize::from(topic)] += 1;
+            let rows = term_rows.get(term as usize);
+            step.rows[lane] = if rows.len() > 1 { random.random_range(rows) } else { rows.start };
+            step.topics[lane] = topic;
+            group.counts[usize::from(topic)].0[lane] += 1.0;
         }
-        group.lengths[lane] = piece.len;
     }
     group
 }

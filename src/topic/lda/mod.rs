@@ -1,13 +1,14 @@
 //! Latent Dirichlet allocation, by collapsed Gibbs sampling or by variational Bayes.
 
 mod chain;
+mod counts;
 mod fitted;
 mod gibbs;
-mod infer;
 mod layout;
 mod online;
 mod perplexity;
 mod priors;
+mod rounds;
 mod stream;
 
 use std::ops::RangeInclusive;
@@ -19,8 +20,8 @@ pub use stream::LdaStream;
 
 use crate::Result;
 use crate::error::ensure;
+use crate::numeric::lockstep::CELLS;
 use crate::numeric::rows::Rows;
-use crate::numeric::simd::LANES;
 use crate::vectorize::TermMatrix;
 
 /// The priors for which no product in the kernels leaves the range of `f32`.
@@ -35,19 +36,24 @@ fn check_priors(document_prior: f32, term_prior: f32) -> Result<()> {
     Ok(())
 }
 
-/// Fails unless a table of this size can be held. The limit is 16 GiB.
+/// Fails unless a table of this size can be held. The limit is 8 GiB of `f32`.
 fn check_size(terms: usize, topics: usize) -> Result<()> {
     super::check_topic_count(topics)?;
     ensure::enough("terms", terms, 1)?;
-    let cells = terms.saturating_mul(topics.next_multiple_of(LANES));
-    ensure::limit("the number of terms times the number of topics", cells, u32::MAX as usize)
+    let cells = terms.saturating_mul(topics.next_multiple_of(CELLS));
+    ensure::limit("the number of terms times the number of topics", cells, 1 << 31)
 }
 
 /// The sum of a matrix of counts. It fails past what the sampler's counters hold.
 fn count_tokens(matrix: &TermMatrix) -> Result<usize> {
-    let tokens: f64 = matrix.iter().flat_map(|row| row.values).map(|&count| f64::from(count)).sum();
-    ensure::limit("the number of tokens", tokens as usize, i32::MAX as usize)?;
-    Ok(tokens as usize)
+    let mut tokens = 0;
+    for row in matrix.iter() {
+        let length = row.values.iter().copied().map(f64::from).sum::<f64>() as usize;
+        ensure::limit("the number of tokens in one document", length, 1 << f32::MANTISSA_DIGITS)?;
+        tokens += length;
+    }
+    ensure::limit("the number of tokens", tokens, i32::MAX as usize)?;
+    Ok(tokens)
 }
 
 fn one_row(values: &[f32]) -> Rows {

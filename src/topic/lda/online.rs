@@ -125,6 +125,18 @@ impl TopicModel for OnlineLda {
         ensure::nonzero("the number of passes", self.passes)?;
         require_terms(matrix)?;
         check_weights(matrix)?;
+        rayon::scope(|_| self.learn(matrix, batch_size, context))
+    }
+}
+
+impl OnlineLda {
+    fn learn(
+        &self,
+        matrix: &TermMatrix,
+        batch_size: usize,
+        context: &Context,
+    ) -> Result<FittedLda> {
+        let documents = matrix.rows();
 
         let batches = documents.div_ceil(batch_size);
         let updates = self.passes.saturating_mul(batches);

@@ -2,13 +2,13 @@
 
 use rand::RngExt;
 
-use super::infer::{Inferrer, Patience};
 use super::{count_tokens, one_row};
 use crate::error::ensure;
 use crate::numeric::mixture::Mixture;
 use crate::numeric::random::{mix, stream};
 use crate::numeric::rows::Rows;
 use crate::numeric::simd::{add_scaled, vectorized};
+use crate::topic::infer::{Inferrer, Patience};
 use crate::vectorize::{Row, TermMatrix, Values};
 use crate::{DEFAULT_SEED, Result};
 
@@ -31,7 +31,7 @@ pub fn by_completion(terms: &Rows, prior: &[f32], held_out: &TermMatrix) -> Resu
         let shares = counts.values_mut(document);
         let sum: f32 = shares.iter().sum();
         shares.iter_mut().for_each(|share| *share /= sum);
-        mixture.gather(terms, row.columns, row.values);
+        mixture.gather(terms, row.iter());
         log_likelihood += vectorized!(simd => mixture.log_likelihood(simd, counts.row(document)));
     }
     Ok((-log_likelihood / scored as f64).exp())

@@ -24,13 +24,22 @@ impl Priors {
         let mut in_topic = vec![Histogram::default(); self.document.len()];
         let (mut lengths, mut in_term, mut totals) = <(Histogram, Histogram, Histogram)>::default();
         for (_, counts) in chain.document_counts() {
-            in_topic.iter_mut().zip(counts).for_each(|(histogram, &count)| histogram.add(count));
-            lengths.add(counts.iter().sum());
+            let mut length = 0;
+            for (histogram, count) in in_topic.iter_mut().zip(counts) {
+                histogram.add(count as i32);
+                length += count as i32;
+            }
+            lengths.add(length);
         }
-        chain.term_counts().flatten().for_each(|&count| in_term.add(count));
-        chain.totals().iter().for_each(|&count| totals.add(count));
+        let term_counts = chain.term_counts();
+        let mut counts = vec![0.0; self.document.len()];
+        for term in 0..term_counts.terms() {
+            term_counts.add_term_to(term, &mut counts);
+            counts.iter_mut().for_each(|count| in_term.add(std::mem::take(count) as i32));
+        }
+        term_counts.totals.iter().for_each(|&count| totals.add(count));
 
-        let terms = chain.term_counts().len() as f64;
+        let terms = term_counts.terms() as f64;
         let scaled = |prior: f32, by: f64| (prior * by as f32).clamp(LEAST_LEARNT, *PRIORS.end());
         for _ in 0..FIXED_POINT_STEPS {
             let whole = lengths.gain(self.document.iter().copied().map(f64::from).sum());

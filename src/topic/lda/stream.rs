@@ -4,7 +4,6 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::fitted::{FittedLda, Inference};
-use super::infer::{Inferrer, Patience, weigh_terms};
 use super::priors::Priors;
 use super::{check_weights, one_row};
 use crate::Result;
@@ -13,6 +12,8 @@ use crate::numeric::mixture::{Mixture, column_sums};
 use crate::numeric::random::stream;
 use crate::numeric::rows::Rows;
 use crate::numeric::simd::{Lanes, vectorized};
+use crate::numeric::sparse::Sparse;
+use crate::topic::infer::{Inferrer, Patience, weigh_terms};
 use crate::vectorize::TermMatrix;
 
 /// Update `t` moves the topics by `(DELAY + t)^-DECAY`.
@@ -39,17 +40,12 @@ pub struct LdaStream {
 /// Documents, and the same entries by term.
 pub(super) struct Batch<'a> {
     by_document: &'a TermMatrix,
-    by_term: sprs::CsMatI<f32, u32, usize>,
+    by_term: Sparse<'static>,
 }
 
 impl<'a> Batch<'a> {
     pub fn new(by_document: &'a TermMatrix) -> Self {
-        Self { by_document, by_term: by_document.as_sprs().to_other_storage() }
-    }
-
-    fn term(&self, term: usize) -> (&[u32], &[f32]) {
-        let span = self.by_term.indptr().outer_inds_sz(term);
-        (&self.by_term.indices()[span.clone()], &self.by_term.data()[span])
+        Self { by_document, by_term: by_document.sparse().transpose() }
     }
 }
 
@@ -80,8 +76,7 @@ impl LdaStream {
     /// since a stream keeps none: call `transform` on each batch.
     pub fn model(&self) -> Result<FittedLda> {
         ensure::enough("batches with a term", self.updates, 1)?;
-        let lambda = self.lambda.to_array().t().as_standard_layout().into_owned();
-        FittedLda::new(lambda, self.priors.clone(), Inference::Variational)
+        FittedLda::new(self.lambda.to_array(), self.priors.clone(), Inference::Variational)
     }
 
     /// One step of stochastic variational inference, for a corpus of so many `documents`.
@@ -94,7 +89,7 @@ impl LdaStream {
     /// such batches would make it.
     pub(super) fn update(&mut self, batch: &Batch<'_>, rate: f32, scale: f32) {
         let variational = self.updates >= self.warm_up;
-        let occurs = |term| !batch.term(term).0.is_empty();
+        let occurs = |term| batch.by_term.row(term).len() > 0;
         weigh_terms(&self.lambda, column_sums(&self.lambda), variational, occurs, &mut self.terms);
         let prior = one_row(&self.priors.document);
         let patience = if self.warm_up > 0 { Patience::HASTY } else { Patience::THOROUGH };
@@ -109,10 +104,9 @@ impl LdaStream {
         let scratch = || (Mixture::default(), vec![Lanes::ZERO; prior.stride()]);
         let rows = self.lambda.par_rows_mut().enumerate().with_min_len(128);
         rows.for_each_init(scratch, |(mixture, gradient), (term, lambda)| {
-            let ((documents, values), beta) = (batch.term(term), self.terms.row(term));
+            let (documents, beta) = (batch.by_term.row(term), self.terms.row(term));
             vectorized!(simd => {
-                mixture.gather(&weights, documents, values);
-                mixture.add_gradient(simd, beta, gradient);
+                mixture.stream_gradient(simd, &weights, documents, beta, gradient);
                 for v in 0..lambda.len() {
                     let tokens = beta[v].load(simd) * std::mem::take(&mut gradient[v]).load(simd);
                     let target = term_prior.row(0)[v].load(simd) + tokens * scale;

@@ -1,6 +1,7 @@
 //! Non-negative matrix factorisation.
 
 mod frobenius;
+mod kullback_leibler;
 mod start;
 
 use std::sync::OnceLock;
@@ -37,16 +38,42 @@ use crate::{Context, DEFAULT_SEED, Result};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Nmf {
     topics: usize,
+    loss: Loss,
     iterations: usize,
     tolerance: f64,
     extrapolate: bool,
     seed: u64,
 }
 
+/// How [`Nmf`] measures the distance between `X` and `W H'`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Loss {
+    /// The squared error.
+    #[default]
+    Frobenius,
+    /// The generalised Kullback-Leibler divergence, which treats entries as counts. Each topic
+    /// then sums to 1, as in probabilistic latent semantic analysis.
+    KullbackLeibler,
+}
+
 impl Nmf {
     /// Finds `topics` topics. There must be at least as many documents.
     pub fn new(topics: usize) -> Self {
-        Self { topics, iterations: 200, tolerance: 1e-5, extrapolate: true, seed: DEFAULT_SEED }
+        Self {
+            topics,
+            loss: Loss::default(),
+            iterations: 200,
+            tolerance: 1e-5,
+            extrapolate: true,
+            seed: DEFAULT_SEED,
+        }
+    }
+
+    /// Sets what is minimised, the squared error by default.
+    #[must_use]
+    pub fn loss(self, loss: Loss) -> Self {
+        Self { loss, ..self }
     }
 
     /// Sets the most iterations, 200 by default.
@@ -63,7 +90,8 @@ impl Nmf {
     }
 
     /// Whether each iteration carries the topics further the way that they last moved, which saves
-    /// iterations. On by default. Without it, the iterates are those of scikit-learn's `cd` solver.
+    /// iterations. On by default. Without it, the iterates are those of scikit-learn's `cd` solver,
+    /// or of its `mu` solver for [`Loss::KullbackLeibler`].
     #[must_use]
     pub fn extrapolate(self, extrapolate: bool) -> Self {
         Self { extrapolate, ..self }
@@ -113,9 +141,14 @@ impl TopicModel for Nmf {
         // Its many short parallel steps start sooner from inside the pool.
         rayon::scope(|_| {
             let start = start::nndsvda(&matrix.sparse(), self.topics, self.seed, context)?;
+            let solve = match self.loss {
+                Loss::Frobenius => frobenius::solve,
+                Loss::KullbackLeibler => kullback_leibler::solve,
+            };
             let Solution { terms, error, iterations } =
-                frobenius::solve(self, &matrix.sparse(), start, context)?;
-            let topics = Topics { terms: TermLoadings::new(terms), gram: OnceLock::new() };
+                solve(self, &matrix.sparse(), start, context)?;
+            let topics =
+                Topics { loss: self.loss, terms: TermLoadings::new(terms), gram: OnceLock::new() };
             let documents = topics.shares(matrix)?;
             Ok(FittedNmf(Checked(Fitted { topics, documents, error, iterations })))
         })
@@ -137,6 +170,7 @@ struct Fitted {
 /// What it takes to place a document.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Topics {
+    loss: Loss,
     terms: TermLoadings,
     /// `H'H`, kept so that placing a single document is quick.
     #[serde(skip)]
@@ -146,6 +180,9 @@ struct Topics {
 impl Topics {
     fn shares(&self, matrix: &TermMatrix) -> Result<DocumentTopics> {
         let terms = self.terms.by_term();
+        if self.loss == Loss::KullbackLeibler {
+            return DocumentTopics::from_shares(kullback_leibler::project(matrix, terms));
+        }
         let gram = self.gram.get().unwrap_or_else(|| {
             // Not inside `get_or_init`: a thread that waits for the pool may be handed another call.
             let gram = Gram::of(terms);
@@ -165,6 +202,7 @@ impl Check for Fitted {
 
 impl FittedNmf {
     /// `|X - W H'|` after the last iteration: scikit-learn's `reconstruction_err_`.
+    /// For [`Loss::KullbackLeibler`] it is the root of twice the divergence, as there.
     pub fn error(&self) -> f64 {
         self.0.error
     }

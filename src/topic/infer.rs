@@ -62,7 +62,7 @@ impl Inferrer<'_> {
         vectors: &mut [Lanes],
     ) {
         let (weights, gradient) = vectors.split_at_mut(counts.len());
-        mixture.gather(self.terms, row.columns, row.values);
+        mixture.gather(self.terms, row.iter());
         let settled = self.patience.tolerance * row.values.iter().sum::<f32>();
         for _ in 0..self.patience.iterations {
             self.weigh(simd, counts, weights);
