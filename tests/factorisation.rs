@@ -6,7 +6,7 @@ use common::{assert_close, assert_fails, same_on_any_threads, seeded};
 use patlas::TopicId;
 use patlas::ndarray::{Array2, ArrayView2, Axis, array, aview1};
 use patlas::prelude::*;
-use patlas::topic::{AnyFittedModel, AnyTopicModel, FittedLsa, FittedNmf, Lsa, Nmf};
+use patlas::topic::{AnyFittedModel, AnyTopicModel, FittedLsa, FittedNmf, Loss, Lsa, Nmf};
 use patlas::vectorize::TermMatrix;
 use proptest::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -147,12 +147,41 @@ fn lsa_assigns_the_largest_coordinate() {
     assert_eq!(placed.assignments(), [Some(TopicId(1)), Some(TopicId(0))]);
 }
 
+fn given_to_scikit_learn() -> TermMatrix {
+    let entry = |(i, j): (usize, usize)| ((i * i + 3 * j + i * j * j) % 7) as f64 / 10.0;
+    sparse(&Array2::from_shape_fn((8, 5), entry))
+}
+
+/// From `NMF(3, init="nndsvda", solver="mu", beta_loss=1, tol=0, max_iter=n)` of scikit-learn
+/// 1.9.1, with each row of `components_` scaled to a sum of 1.
+#[test]
+fn kullback_leibler_follows_the_iterates_of_scikit_learn() {
+    let first = array![
+        [0.07832, 0.19153, 0.2901, 0.13543, 0.30462],
+        [0.04426, 0.24511, 0.2195, 0.30237, 0.18876],
+        [0.32278, 0.09541, 0.22508, 0.2016, 0.15514]
+    ];
+    let thirtieth = array![
+        [0.0, 0.13602, 0.38875, 0.06294, 0.41229],
+        [0.0002, 0.27392, 0.30961, 0.41099, 0.00528],
+        [0.40275, 0.20018, 0.00719, 0.1763, 0.21359]
+    ];
+    let nmf = Nmf::new(3).loss(Loss::KullbackLeibler).tolerance(0.0);
+    for (iterations, error, topics) in [(1, 1.67825, first), (30, 0.77091, thirtieth)] {
+        let nmf = nmf.clone().iterations(iterations);
+        let [quick, plain] = [true, false]
+            .map(|on| nmf.clone().extrapolate(on).fit(&given_to_scikit_learn()).unwrap());
+        assert_close(plain.error(), error, 1e-4);
+        assert_near(plain.term_weights(), &topics, 1e-4);
+        assert!(quick.error() < plain.error());
+    }
+}
+
 /// From `NMF(3, init="nndsvda", solver="cd", tol=0, max_iter=n)` of scikit-learn 1.9.1, with each
 /// row of `components_` scaled to a length of 1.
 #[test]
 fn nmf_follows_the_iterates_of_scikit_learn() {
-    let entry = |(i, j): (usize, usize)| ((i * i + 3 * j + i * j * j) % 7) as f64 / 10.0;
-    let matrix = sparse(&Array2::from_shape_fn((8, 5), entry));
+    let matrix = given_to_scikit_learn();
     let first = array![
         [0.06612, 0.34159, 0.58632, 0.10195, 0.72442],
         [0.04749, 0.49996, 0.44677, 0.73666, 0.07426],
@@ -174,8 +203,10 @@ fn nmf_follows_the_iterates_of_scikit_learn() {
 
 #[test]
 fn nmf_recovers_planted_subjects_at_any_scale() {
-    for scale in [1e-9, 1.0, 1e9] {
-        let model = Nmf::new(5).fit(&sparse(&(counts(100, 300, 10) * scale))).unwrap();
+    let cases = [Loss::Frobenius, Loss::KullbackLeibler]
+        .map(|loss| [1e-9, 1.0, 1e9].map(|scale| (loss, scale)));
+    for &(loss, scale) in cases.as_flattened() {
+        let model = Nmf::new(5).loss(loss).fit(&sparse(&(counts(100, 300, 10) * scale))).unwrap();
         let topics = model.documents().assignments();
         assert!((0..100).all(|row| topics[row] == topics[row % 5]));
         assert_eq!(model.documents().sizes(), [20; 5]);
@@ -216,12 +247,13 @@ fn nmf_takes_more_topics_than_the_matrix_has_rank() {
     }
 }
 
-fn models(topics: usize) -> [AnyTopicModel; 3] {
+fn models(topics: usize) -> [AnyTopicModel; 4] {
     let lsa = Lsa::new(topics);
     [
         AnyTopicModel::new(lsa.clone().centre(true)),
         AnyTopicModel::new(lsa),
         AnyTopicModel::new(Nmf::new(topics).iterations(15)),
+        AnyTopicModel::new(Nmf::new(topics).iterations(15).loss(Loss::KullbackLeibler)),
     ]
 }
 

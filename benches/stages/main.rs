@@ -3,6 +3,7 @@
 mod input;
 
 mod factorisation;
+mod lda;
 mod metrics;
 mod mlp;
 mod neighbours;
@@ -16,6 +17,7 @@ use criterion::Criterion;
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     factorisation::bench(&mut criterion);
+    lda::bench(&mut criterion);
     metrics::bench(&mut criterion);
     text::bench(&mut criterion);
     neighbours::bench(&mut criterion);

@@ -1,5 +1,5 @@
 use patlas::prelude::*;
-use patlas::topic::{Lsa, Nmf};
+use patlas::topic::{Loss, Lsa, Nmf};
 use serde_json::json;
 
 use crate::job::{Job, Outcome};
@@ -10,8 +10,8 @@ pub fn lsa(job: &Job) -> Outcome {
     Ok(json!({"seconds": seconds, "values": model.singular_values()}))
 }
 
-pub fn nmf(job: &Job) -> Outcome {
-    let (matrix, nmf) = (job.matrix("matrix")?, Nmf::new(job.get("topics")?));
+pub fn nmf(job: &Job, loss: Loss) -> Outcome {
+    let (matrix, nmf) = (job.matrix("matrix")?, Nmf::new(job.get("topics")?).loss(loss));
     let (model, seconds) = job.timed(|| nmf.fit(&matrix))?;
     Ok(json!({"seconds": seconds, "error": model.error(), "iterations": model.iterations()}))
 }

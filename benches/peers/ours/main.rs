@@ -4,6 +4,7 @@
 mod job;
 
 mod factorisation;
+mod lda;
 mod neighbours;
 mod text;
 
@@ -14,6 +15,8 @@ mod mlp;
 mod phrases;
 mod svm;
 mod vectorize;
+
+use patlas::topic::Loss;
 
 fn main() -> job::Outcome<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -28,8 +31,12 @@ fn main() -> job::Outcome<()> {
         "tokenize" => text::tokenize(&job),
         "analogy" => neighbours::analogy(&job),
         "neighbours" => neighbours::all_pairs(&job),
+        "gibbs" => lda::gibbs(&job),
+        "online_lda" => lda::online(&job),
+        "default_online_lda" => lda::online_by_default(&job),
+        "nmf_kl" => factorisation::nmf(&job, Loss::KullbackLeibler),
         "lsa" => factorisation::lsa(&job),
-        "nmf" => factorisation::nmf(&job),
+        "nmf" => factorisation::nmf(&job, Loss::Frobenius),
         "find" => find::run(&job),
         "svm" => svm::run(&job),
         "classify" => classify::run(&job),

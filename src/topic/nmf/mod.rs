@@ -22,7 +22,7 @@ use crate::{Context, DEFAULT_SEED, Result};
 ///
 /// Each topic is a column of `H`, and a document's shares are its row of `W`, scaled to a sum of 1.
 /// It starts from the singular vectors (NNDSVDa) and minimises the squared error by coordinate
-/// descent (HALS). It suits TF-IDF weights best.
+/// descent (HALS), or another [`Loss`]. It suits TF-IDF weights best.
 ///
 /// ```
 /// use patlas::prelude::*;
