@@ -56,7 +56,7 @@ impl<'a> Documents<'a> {
             let count = leaving.simd_eq(topic).select(count - 1.0, count);
             counts.store(count);
             weight.store((count + self.prior[k]) * self.inverse_totals[k]);
-            topic += 1;
+            topic += u32x16::splat(simd, 1);
         }
     }
 
@@ -64,8 +64,8 @@ impl<'a> Documents<'a> {
     #[inline(always)]
     pub fn count(&mut self, topics: &[u16; LANES], change: f32) {
         let weights = &mut self.weights[..self.counts.len()];
-        for lane in 0..LANES {
-            let k = usize::from(topics[lane]);
+        for (lane, &topic) in topics.iter().enumerate() {
+            let k = usize::from(topic);
             if let Some(counts) = self.counts.get_mut(k) {
                 counts.0[lane] += change;
                 weights[k].0[lane] = (counts.0[lane] + self.prior[k]) * self.inverse_totals[k];
@@ -109,8 +109,8 @@ pub fn weigh<S: Simd>(
         for ((ends, weights), pairs) in
             runs.zip(pairs.as_chunks::<{ SUMS / 2 }>().0).take(left.div_ceil(SUMS))
         {
-            for i in 0..SUMS / 2 {
-                let pair: u32x16<S> = pairs[i].bitcast();
+            for (i, pair) in pairs.iter().enumerate() {
+                let pair: u32x16<S> = pair.bitcast();
                 let pair = pairs_to_own.simd_eq(0).select(pair - own_cell, pair);
                 pairs_to_own -= 1;
                 for k in 2 * i..2 * i + 2 {
