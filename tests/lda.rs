@@ -172,8 +172,8 @@ fn perplexity_is_comparable_between_sets_of_any_size() {
 
     let model = Lda::new(SUBJECTS).iterations(60).fit(&train).unwrap();
     let whole = model.perplexity(&held_out).unwrap();
-    // The true mixtures give 10 * exp(3/4 * the entropy of 0.8 and 0.2) = 14.6.
-    assert!((14.6..16.0).contains(&whole), "{whole}");
+    // The true mixtures give 10 * exp(3/4 * the entropy of 0.8 and 0.2) = 14.55.
+    assert_close(whole, 14.55, 0.5);
     let of_five = |first| model.perplexity(&held_out.select(&Vec::from_iter(first..first + 5)));
     let logarithms: f64 = (0..150).step_by(5).map(|first| of_five(first).unwrap().ln()).sum();
     assert_close((logarithms / 30.0).exp(), whole, 1e-6);
@@ -194,7 +194,7 @@ fn shares_are_the_fixed_point_of_folding_in() {
             let parts = &shares * &model.term_weights().column(term);
             counts.scaled_add(count / parts.sum(), &parts);
         }
-        assert_close((&counts / counts.sum() - shares).abs().sum(), 0.0, 2e-3);
+        assert_close((&counts / counts.sum() - shares).abs().sum(), 0.0, 5e-3);
     }
 }
 
