@@ -171,7 +171,7 @@ mod tests {
     #[test]
     fn draws_follow_the_plain_conditional_at_every_level() {
         const GROUPS: usize = 1000;
-        for (topics, own) in [(3, 0), (21, 17), (70, 66)] {
+        for (topics, own) in [(3_usize, 0), (21, 17), (70, 66)] {
             let mut random = stream(1, [topics as u64]);
             let mut numbers = || Vec::from_iter((0..topics).map(|_| random.random_range(1..4_u16)));
             let (mut in_term, in_document, totals) = (numbers(), numbers(), numbers());
