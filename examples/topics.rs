@@ -39,12 +39,13 @@ struct Arguments {
 
 impl Arguments {
     fn settings(&self) -> Outcome<Topics> {
-        let mut settings = Topics::default();
+        let mut settings = if self.common.paper { Topics::paper() } else { Topics::default() };
         if let Some(model) = self.model {
             settings = settings.model(model);
         }
         if let Some(file) = &self.guide {
-            settings = settings.guide(Guide::from_labelled(&patlas::read(file)?)?);
+            settings =
+                settings.guide(Guide::from_labelled(&common::read(std::slice::from_ref(file))?)?);
         }
         Ok(settings.topics(self.topics).iterations(self.iterations).seed(self.common.seed))
     }

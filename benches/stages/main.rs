@@ -10,6 +10,7 @@ mod neighbours;
 mod phrases;
 mod svm;
 mod text;
+mod topics;
 mod vectorize;
 
 use criterion::Criterion;
@@ -24,6 +25,7 @@ fn main() {
     svm::bench(&mut criterion);
     mlp::bench(&mut criterion);
     phrases::bench(&mut criterion);
+    topics::bench(&mut criterion);
     vectorize::bench(&mut criterion);
     criterion.final_summary();
 }

@@ -1,5 +1,6 @@
 //! How well the top terms of topics belong together, and how little topics repeat each other.
 
+use ndarray::Array2;
 use serde::Serialize;
 
 use crate::Result;
@@ -74,11 +75,11 @@ impl Coherence {
 }
 
 /// How many documents have each pair of a topic's terms and, on the diagonal, each term.
-struct Together(ndarray::Array2<usize>);
+struct Together(Array2<usize>);
 
 impl Together {
     fn new(terms: usize) -> Self {
-        Self(ndarray::Array2::zeros((terms, terms)))
+        Self(Array2::zeros((terms, terms)))
     }
 
     fn count(&mut self, places: impl Iterator<Item = usize> + Clone) {

@@ -1,5 +1,6 @@
 //! A fitted pipeline, and its saved form.
 
+use std::any::Any;
 use std::path::Path;
 
 use ndarray::{Array1, ArrayView2};
@@ -11,7 +12,7 @@ use crate::store::{Check, Checked, Saved, Stage};
 use crate::text::{Analyzer, Texts};
 use crate::topic::{AnyFittedModel, DocumentTopics, FittedAuto, FittedTopicModel, top_columns};
 use crate::vectorize::{AnyFittedVectorizer, FittedVectorizer, TermMatrix, Vocabulary};
-use crate::{Result, TopicId};
+use crate::{Error, Result, TopicId};
 
 const NAME: &str = "pipeline";
 
@@ -88,12 +89,12 @@ impl<M: FittedTopicModel> FittedPipeline<M> {
 
     /// The mean of the term weights of the model's topics in `topic`, by their sizes.
     pub(crate) fn term_weights(&self, topic: TopicId) -> Array1<f32> {
-        let (weights, sizes) = (self.0.model.term_weights(), self.0.model.documents());
+        let weights = self.0.model.term_weights();
         let parts: Vec<_> = self.0.outline.parts(topic).collect();
         if let [only] = parts[..] {
             return weights.row(only).to_owned();
         }
-        let sizes = sizes.sizes();
+        let sizes = self.0.model.documents().sizes();
         let total: usize = parts.iter().map(|&part| sizes[part].max(1)).sum();
         let mut mean = Array1::zeros(weights.ncols());
         for part in parts {
@@ -183,10 +184,10 @@ impl<M: FittedTopicModel> FittedPipeline<M> {
         texts: impl Into<Texts<'a>>,
         vectors: ArrayView2<'_, f32>,
     ) -> Result<DocumentTopics> {
-        let model: &dyn std::any::Any = &self.0.model;
+        let model: &dyn Any = &self.0.model;
         let hidden = || model.downcast_ref::<AnyFittedModel>()?.downcast_ref();
         let Some(model) = model.downcast_ref::<FittedAuto>().or_else(hidden) else {
-            return Err(crate::Error::Setting {
+            return Err(Error::Setting {
                 setting: "the model",
                 value: "one of terms alone".into(),
                 expected: "`Auto` to take vectors".into(),

@@ -7,6 +7,7 @@ mod factorisation;
 mod lda;
 mod neighbours;
 mod text;
+mod topics;
 
 mod classify;
 mod find;
@@ -44,6 +45,8 @@ fn main() -> job::Outcome<()> {
         "grow" => grow::run(&job),
         "phrase-quality" => phrases::quality(&job),
         "phrase-search" => phrases::search(&job),
+        "topics" => topics::time(&job),
+        "topic_quality" => topics::quality(&job),
         "vectorize" => vectorize::run(&job),
         _ => Err(format!("no job is named {name}").into()),
     };

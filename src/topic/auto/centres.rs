@@ -19,7 +19,7 @@ use crate::topic::loadings::TermLoadings;
 use crate::{Result, TopicId};
 
 /// An example counts as this many documents.
-const EXAMPLE_WEIGHT: f32 = 3.0;
+const EXAMPLE_WEIGHT: f32 = 5.0;
 /// How much a cosine between the user's vectors counts beside one between terms, which are smaller.
 const VECTOR_WEIGHT: f32 = 0.5;
 /// Shares are proportional to `exp(SHARPNESS * cosine)`.

@@ -18,8 +18,6 @@ use crate::vectorize::TermMatrix;
 use crate::{Context, DEFAULT_SEED, Result, TopicId};
 
 const CANDIDATES: [usize; 13] = [2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 25, 30];
-/// A default candidate is tried only if it leaves its topics this many documents on average.
-const LEAST_TOPIC_SIZE: usize = 5;
 /// How many times the topics are found again, each time on a random part of the documents.
 const REPEATS: u64 = 6;
 const PART: f64 = 0.7;
@@ -66,12 +64,13 @@ pub struct Candidate {
     pub coherence: f64,
     /// Their [`Coherence::diversity`].
     pub diversity: f64,
-    /// The product of the three, with coherence taken from 0 to 1.
+    /// `stability * (1 + coherence) / 2 * diversity * (1 - 1 / topics)`. Two or three topics are
+    /// nearly always stable and diverse, and the last factor discounts how little they tell.
     pub score: f64,
 }
 
 impl Default for TopicCount {
-    /// Tries from 2 to 30 topics, or fewer on a small corpus.
+    /// Tries from 2 to 30 topics, but no more than the root of the number of documents.
     fn default() -> Self {
         Self { candidates: None, seed: DEFAULT_SEED }
     }
@@ -114,7 +113,7 @@ impl TopicCount {
     /// At least one, in rising order.
     fn counts(&self, documents: usize) -> Result<Vec<usize>> {
         let Some(mut counts) = self.candidates.clone() else {
-            let most = (documents / LEAST_TOPIC_SIZE).max(2);
+            let most = documents.isqrt().max(2);
             let counts = CANDIDATES.into_iter().filter(|&topics| topics <= most);
             return Ok(counts.map(|topics| topics.min(documents.max(1))).collect());
         };
@@ -152,7 +151,8 @@ impl TopicCount {
         let judged = (0..runs.len()).into_par_iter().map(judge).collect::<Result<Vec<_>>>()?;
         let [stability, coherence, diversity] =
             [0, 1, 2].map(|part| judged.iter().map(|run| run[part]).sum::<f64>() / REPEATS as f64);
-        let score = stability.max(0.0) * (1.0 + coherence) / 2.0 * diversity;
+        let detail = 1.0 - 1.0 / topics as f64;
+        let score = stability.max(0.0) * (1.0 + coherence) / 2.0 * diversity * detail;
         Ok(Candidate { topics, stability, coherence, diversity, score })
     }
 }

@@ -1,6 +1,7 @@
 //! Weighted k-means on the sphere, whose first centres may be tied to examples.
 
 use std::cmp::Reverse;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
@@ -25,6 +26,8 @@ pub struct KMeans<'a> {
     given: &'a [Option<TopicId>],
     /// The direction of the examples of each guided topic.
     anchors: Rows,
+    /// How hard each anchor pulls its centre: the root of its number of examples.
+    pulls: Vec<f32>,
     iterations: usize,
 }
 
@@ -40,8 +43,19 @@ impl<'a> KMeans<'a> {
         let guided = given.iter().flatten().max().map_or(0, |last| last.index() + 1);
         let examples = given.iter().enumerate();
         let examples = examples.filter_map(|(point, &topic)| Some((point, topic?.index(), 1.0)));
+        let mut counts = vec![0.0_f32; guided];
+        given.iter().flatten().for_each(|topic| counts[topic.index()] += 1.0);
+        let pulls = counts.into_iter().map(f32::sqrt).collect();
         let anchors = directions(space.points.rows(), guided, examples);
-        Self { space, weights: &space.weights, topics, given, anchors, iterations: ITERATIONS }
+        Self {
+            space,
+            weights: &space.weights,
+            topics,
+            given,
+            anchors,
+            pulls,
+            iterations: ITERATIONS,
+        }
     }
 
     pub fn iterations(self, iterations: usize) -> Self {
@@ -56,7 +70,12 @@ impl<'a> KMeans<'a> {
     /// Each point's topic in the tightest of several runs.
     pub fn best_of(&self, starts: usize, seed: u64, context: &Context) -> Result<Vec<TopicId>> {
         let starts = if self.anchors.len() == self.topics { 1 } else { starts };
-        let run = |start: usize| self.run(&mut stream(seed, [start as u64]), context);
+        let done = AtomicUsize::new(0);
+        let run = |start: usize| {
+            let run = self.run(&mut stream(seed, [start as u64]), &context.silent())?;
+            context.step("clustering", done.fetch_add(1, Ordering::Relaxed) + 1, starts)?;
+            Ok(run)
+        };
         let runs = (0..starts).into_par_iter().map(run).collect::<Result<Vec<_>>>()?;
         let scored = runs.into_iter().map(|run| (self.tightness(&run.cosines), run.topics));
         let (_, best) = scored.max_by(|a, b| a.0.total_cmp(&b.0)).expect("at least one start");
@@ -120,12 +139,14 @@ impl<'a> KMeans<'a> {
         Nearest { topics, cosines }
     }
 
-    /// The direction of each topic's points or, if it is guided, halfway from there to its anchor.
+    /// The direction of each topic's points, pulled towards its anchor if it has one.
     fn centres(&self, topics: &[u32]) -> Rows {
         let members = topics.iter().zip(self.weights).enumerate();
         let members = members.map(|(point, (&topic, &weight))| (point, topic as usize, weight));
         let mut centres = directions(self.space.points.rows(), self.topics, members);
-        vectorized!(simd => add_scaled(simd, centres.vectors_mut(), 1.0, self.anchors.vectors()));
+        vectorized!(simd => for (topic, &pull) in self.pulls.iter().enumerate() {
+            add_scaled(simd, centres.row_mut(topic), pull, self.anchors.row(topic));
+        });
         unit(&centres)
     }
 

@@ -33,22 +33,24 @@ impl Space {
         let rank = (2 * topics).clamp(LEAST_RANK, MOST_RANK);
         let svd = Svd { rank, centre: true, tolerance: 0.1, seed };
         let factors = svd.of(&expanded.sparse(), context)?;
-        let latent = to_unit_rows(project(&expanded.sparse(), &factors.right, &factors.origin));
+        let latent = match factors.values.len() {
+            // Documents that are all alike differ in no direction.
+            0 => Array2::zeros((terms.rows(), 1)),
+            _ => to_unit_rows(project(&expanded.sparse(), &factors.right, &factors.origin)),
+        };
         // The blend also gives a vector to a row that has none.
         let vectors = to_unit_rows(graph.smooth(vectors.view(), 0.5, Weights::Equal)?);
-        // Documents that are all alike have no latent dimension, and a search needs one.
-        let spare = Array2::zeros((terms.rows(), usize::from(latent.is_empty())));
-        let views = [latent.view(), vectors.view(), spare.view()];
+        let views = [latent.view(), vectors.view()];
         let joined = to_unit_rows(concatenate(Axis(1), &views).expect("a row each"));
 
-        let graph = neighbours((&joined).into(), count, context)?;
+        let graph = neighbours((&joined).into(), 2 * count, context)?;
         let points =
             Points::new(&to_unit_rows(graph.smooth(joined.view(), 0.5, Weights::Equal)?));
         Ok(Self { weights: sparseness(&points), points })
     }
 }
 
-/// Few enough that a topic of average size can hold all the neighbours of its documents.
+/// Few enough that a topic of average size can hold twice as many.
 fn neighbour_count(documents: usize, topics: usize) -> usize {
     (documents.isqrt() / 2).min(documents / (2 * topics)).min(MOST_NEIGHBOURS)
 }

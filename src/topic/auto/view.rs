@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::points::to_unit_rows;
 use crate::Result;
 use crate::error::ensure;
+use crate::neighbours::{Measure, Vectors};
 use crate::store::Check;
+use crate::topic::require_terms;
 use crate::vectorize::{TermMatrix, Tfidf, Values};
 
 /// A term's mean count is pulled towards that of all terms as if by this many documents.
@@ -48,7 +50,7 @@ impl Check for Scales {
 
 impl Scales {
     pub fn of(matrix: &TermMatrix, vectors: Option<ArrayView2<'_, f32>>) -> Result<Self> {
-        crate::topic::require_terms(matrix)?;
+        require_terms(matrix)?;
         matrix.require_non_negative()?;
         let is_weighted = matrix.iter().all(|row| length(row.values) < 1.001);
         let origin = match vectors {
@@ -117,7 +119,7 @@ fn term_scales(counts: &TermMatrix) -> Vec<f32> {
 fn unit_vectors(vectors: ArrayView2<'_, f32>, documents: usize) -> Result<Array2<f32>> {
     ensure::shape("vectors, one per document", documents, vectors.nrows())?;
     ensure::limit("the length of a document's vector", vectors.ncols(), MAX_VECTOR_LENGTH)?;
-    crate::neighbours::Vectors::from(vectors).check(crate::neighbours::Measure::Cosine)?;
+    Vectors::from(vectors).check(Measure::Cosine)?;
     Ok(to_unit_rows(vectors.as_standard_layout().into_owned()))
 }
 

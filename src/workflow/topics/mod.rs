@@ -34,16 +34,29 @@ pub struct Topics {
     iterations: Option<usize>,
     guide: Option<Guide>,
     seed: u64,
+    paper: bool,
 }
 
 impl Default for Topics {
     /// [`Model::Auto`], with as many topics as [`TopicCount`] chooses.
     fn default() -> Self {
-        Self { model: Model::Auto, topics: None, iterations: None, guide: None, seed: DEFAULT_SEED }
+        Self {
+            model: Model::Auto,
+            topics: None,
+            iterations: None,
+            guide: None,
+            seed: DEFAULT_SEED,
+            paper: false,
+        }
     }
 }
 
 impl Topics {
+    /// The alignment paper's best pipeline: its preprocessing, and [`Model::Nmf`].
+    pub fn paper() -> Self {
+        Self { model: Model::Nmf, paper: true, ..Self::default() }
+    }
+
     /// Sets the kind of model.
     #[must_use]
     pub fn model(self, model: Model) -> Self {
@@ -92,6 +105,13 @@ impl Topics {
     fn check(&self) -> Result<()> {
         let can_follow = self.guide.is_none() || self.model == Model::Auto;
         ensure::setting(can_follow, "the model", self.model, "auto to follow a guide")?;
+        let suits = !self.paper || self.model != Model::Lda;
+        ensure::setting(
+            suits,
+            "the model",
+            self.model,
+            "one that takes the paper's TF-IDF, such as online-lda",
+        )?;
         let Some(iterations) = self.iterations else { return Ok(()) };
         let expected = "left out for lsa, which runs until it converges";
         ensure::setting(self.model != Model::Lsa, "the number of iterations", iterations, expected)
@@ -131,7 +151,7 @@ impl Topics {
     }
 
     fn pipeline<M: TopicModel>(&self, corpus: &Corpus, model: M) -> Pipeline<M> {
-        self.model.pipeline(corpus, model)
+        if self.paper { paper::pipeline(model) } else { self.model.pipeline(corpus, model) }
     }
 
     fn iterated<M>(&self, model: M, set: fn(M, usize) -> M) -> M {

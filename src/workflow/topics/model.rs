@@ -62,8 +62,8 @@ impl Model {
             Self::Auto | Self::Nmf | Self::Lsa => Fields::default()
                 .weight(Field::Title, 4.0)
                 .opening(3.0, 12.0)
-                .weight(Field::Claims, 0.2)
-                .weight(Field::Description, 0.1),
+                .weight(Field::Claims, 0.3)
+                .weight(Field::Description, 0.2),
         }
     }
 }
