@@ -9,6 +9,7 @@ mod mlp;
 mod neighbours;
 mod phrases;
 mod svm;
+mod read;
 mod text;
 mod topics;
 mod vectorize;
@@ -26,6 +27,7 @@ fn main() {
     mlp::bench(&mut criterion);
     phrases::bench(&mut criterion);
     topics::bench(&mut criterion);
+    read::bench(&mut criterion);
     vectorize::bench(&mut criterion);
     criterion.final_summary();
 }

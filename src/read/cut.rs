@@ -102,11 +102,8 @@ impl Cutter {
             let (start, end) = syntax.next_record(self.ahead(), is_all);
             self.advance(start);
             let Some(length) = end.map(|end| end - start) else { break };
-            let runs_on = length == self.ahead().len() && is_all && !self.source.has_ended;
             if length > limits::RECORD {
                 return Err(too_large(format!("the record at line {}", self.line), limits::RECORD));
-            } else if runs_on {
-                break;
             }
             spans.push(Span { line: self.line, bytes: self.at..self.at + length });
             self.advance(length);

@@ -13,7 +13,7 @@ const NO_DELIMITER: u8 = 0x1f;
 /// How many rows may stand above the header.
 const HEADER_SEARCH: usize = 50;
 /// Excel's own limit.
-pub const MAX_COLUMNS: usize = 16_384;
+const MAX_COLUMNS: usize = 16_384;
 
 /// The length of the row that `text` starts with. A quote that opens a cell and is not properly
 /// closed on a later line is stray: its row ends with its line, and swallows no others.
@@ -183,6 +183,10 @@ impl Table {
             return Outcome::Blank;
         } else if cells.iter().map(|cell| cell.trim().trim_start_matches('\u{feff}')).eq(names) {
             return Outcome::Bad("it repeats the header".into());
+        } else if cells.iter().all(|cell| matches!(cell.trim(), "" | "-")) {
+            return Outcome::Bad("it holds only dashes".into());
+        } else if found == 1 && names.len() > 3 {
+            return Outcome::Bad(mismatch());
         } else if !self.is_sheet && found != names.len() {
             // A delimiter in unquoted text moves the later cells into the wrong columns.
             if found == 1 || !is_empty(cells.get(names.len()..).unwrap_or_default()) {

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::cut::Syntax;
 use super::layout::push_key;
+use super::limits::VALUES;
 use super::parts::Parts;
 use super::record::{Draft, Outcome};
 
@@ -54,6 +55,11 @@ pub fn keys(record: &str) -> Result<Vec<String>, String> {
 }
 
 pub fn parse(record: &str, draft: &mut Draft<'_>) -> Outcome {
+    // Each value costs far more memory than its text, and each but the first follows one of these.
+    let values = || memchr::memchr3_iter(b',', b'{', b'[', record.as_bytes()).count();
+    if record.len() > VALUES && values() > VALUES {
+        return Outcome::Bad(format!("it has more values than the limit of {VALUES}"));
+    }
     let walk = |text: &str| {
         draft.clear();
         let mut parser = serde_json::Deserializer::from_str(text);
@@ -63,13 +69,18 @@ pub fn parse(record: &str, draft: &mut Draft<'_>) -> Outcome {
     leniently(record, walk).map_or_else(Outcome::Bad, |()| Outcome::Record)
 }
 
-/// Allows a closing comma, and the `NaN` that Python writes for a missing value.
+/// Allows a comma before or after the last brace, and the `NaN` that Python writes for a missing value.
 fn leniently<T>(
     record: &str,
     mut parse: impl FnMut(&str) -> serde_json::Result<T>,
 ) -> Result<T, String> {
     let record = record.trim_end().trim_end_matches(',');
-    parse(record).or_else(|_| parse(&record.replace("\": NaN", "\": null"))).map_err(|error| {
+    let mended = || {
+        let body = record.strip_suffix('}').map(|body| body.trim_end().trim_end_matches(','));
+        body.map_or_else(|| record.to_owned(), |body| format!("{body}}}"))
+            .replace("\": NaN", "\": null")
+    };
+    parse(record).or_else(|_| parse(&mended())).map_err(|error| {
         let message = error.to_string();
         // The parser counts lines from the start of the record, not of the file.
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);

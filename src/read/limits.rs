@@ -13,6 +13,10 @@ use crate::Error;
 pub const MIB: usize = 1 << 20;
 /// The longest record, in bytes of UTF-8.
 pub const RECORD: usize = 64 * MIB;
+/// The longest value that is not a text, such as a list of codes or names.
+pub const LIST: usize = MIB;
+/// The most values in one record of JSON, or elements in one of XML that are not part of a text.
+pub const VALUES: usize = 1_000_000;
 /// The largest workbook or inner archive, which must be held in memory.
 pub const HELD: usize = 256 * MIB;
 /// How deep XML elements may nest.

@@ -7,7 +7,7 @@ use super::cell::{
 };
 use super::dates::{self, DateOrder, Reading};
 use super::layout::Layout;
-use super::limits::quoted;
+use super::limits::{self, quoted, too_large};
 use super::vendors::OWN_TABLE;
 use super::{Column, applicants, boilerplate, markup, numbers};
 use crate::Document;
@@ -106,7 +106,9 @@ impl<'a> Draft<'a> {
 
     fn add(&mut self, rank: usize, text: Cow<'a, str>, language: Option<String>, is_item: bool) {
         let column = self.layout.column(rank);
-        if !is_missing(trim(&text), column) {
+        if !column.is_text() && text.len() > limits::LIST {
+            self.note(format!("{}, and is left out", too_large(column.name(), limits::LIST)));
+        } else if !is_missing(trim(&text), column) {
             self.values.push(Value { column, rank, text, language, is_item });
         }
     }
@@ -133,18 +135,18 @@ impl<'a> Draft<'a> {
         if let (None, Some((_, language))) = (&document.language, self.layout.vendor.origin) {
             document.language = Some(language.to_owned());
         }
-        let is_total = |value: &Value<'_>| {
-            matches!(trim(&value.text), "Total" | "TOTAL" | "Totals" | "Grand Total")
-        };
         if values.is_empty() {
-            Err("it has no value in any column that is read".into())
-        } else if document.abstract_text.is_empty()
-            && values.iter().any(|v| v.column != Column::Label && is_total(v))
-        {
-            Err("it is a row of totals".into())
-        } else {
-            Ok(document)
+            self.note("it has no value in any column that is read".into());
         }
+        let is_total = |text: &str| {
+            ["total", "totals", "grand total"].iter().any(|word| text.eq_ignore_ascii_case(word))
+        };
+        if document.abstract_text.is_empty()
+            && (is_total(&document.id) || is_total(&document.title))
+        {
+            return Err("it is a row of totals".into());
+        }
+        Ok(document)
     }
 
     /// Sets the id and kind, and tells whether the id is a patent number.
@@ -233,10 +235,6 @@ impl<'a> Draft<'a> {
             self.seen[value.rank].is_used = true;
             if classes.len() == before {
                 self.note(format!("{} holds no class code, and is left out", quoted(&value.text)));
-            }
-            // A table may give a code's subclass in a column of its own.
-            if before > 0 && self.layout.vendor.is_joined {
-                classes.truncate(before);
             }
         }
         keep_first(&mut classes, |code| code);

@@ -185,13 +185,13 @@ pub const VENDORS: &[Vendor] = &[
     Vendor {
         name: "PatentsView",
         marks: "patent_id+patent_date|patent_id+patent_title|patent_id+patent_abstract|\
-                patent_id+cpc_group|patent_id+cpc_subclass|patent_id+disambig_assignee_organization|\
+                patent_id+cpc_group|patent_id+disambig_assignee_organization|\
                 patent_id+patent_application_type",
         columns: &[
             (Number, "patent_id"),
             (Id, "patent_id"),
             (Kind, "wipo_kind"),
-            (Classes, "cpc_group|cpc_subclass"),
+            (Classes, "cpc_group"),
             (PublicationDate, "patent_date"),
             (Applicants, "disambig_assignee_organization"),
         ],

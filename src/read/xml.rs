@@ -9,15 +9,17 @@ use regex::Regex;
 
 use super::Column;
 use super::layout::{key, push_key};
-use super::limits::{XML_DEPTH, quoted};
+use super::limits::{VALUES, XML_DEPTH, quoted};
 use super::markup::entity;
 use super::parts::Parts;
 use super::record::{Draft, Outcome};
 use super::vendors::{Vendor, XML_VENDORS};
 
+/// Whose XML `sample` is, if anyone's. A code fence may come first.
 pub fn vendor_of(sample: &str) -> Option<&'static Vendor> {
     let opens = |root: &str| sample.contains(&format!("<{root}"));
-    XML_VENDORS.iter().find(|vendor| vendor.marks.split('|').any(opens))
+    let is_xml = sample.trim_start().starts_with(['<', '`']);
+    XML_VENDORS.iter().find(|vendor| is_xml && vendor.marks.split('|').any(opens))
 }
 
 /// The length of the first document: up to its root's end, or else the next declaration.
@@ -35,7 +37,8 @@ pub fn parse(document: &str, draft: &mut Draft<'_>) -> Outcome {
     events.config_mut().expand_empty_elements = true;
     events.config_mut().allow_dangling_amp = true;
     events.config_mut().allow_unmatched_ends = true;
-    let mut parser = Parser { events, draft, depth: 0, path: String::new(), language: None };
+    let mut parser =
+        Parser { events, draft, depth: 0, values: 0, path: String::new(), language: None };
     parser.document().unwrap_or_else(Outcome::Bad)
 }
 
@@ -43,6 +46,7 @@ struct Parser<'x, 'w, 'a> {
     events: quick_xml::Reader<&'x [u8]>,
     draft: &'w mut Draft<'a>,
     depth: usize,
+    values: usize,
     path: String,
     /// The language of the next title. The EPO gives it in an element of its own.
     language: Option<String>,
@@ -116,6 +120,14 @@ impl<'x> Parser<'x, '_, '_> {
         }
     }
 
+    fn count_value(&mut self) -> Result<(), String> {
+        self.values += 1;
+        if self.values > VALUES {
+            return Err(format!("it has more values than the limit of {VALUES}"));
+        }
+        Ok(())
+    }
+
     fn skip(&mut self) -> Result<(), String> {
         let depth = self.depth;
         while self.depth >= depth {
@@ -125,6 +137,7 @@ impl<'x> Parser<'x, '_, '_> {
     }
 
     fn value(&mut self, rank: usize, tag: &BytesStart<'_>) -> Result<(), String> {
+        self.count_value()?;
         let column = self.draft.layout.column(rank);
         if column.is_text() {
             let own =
@@ -138,9 +151,8 @@ impl<'x> Parser<'x, '_, '_> {
         let mut text = if text.trim().is_empty() { parts.compose(column) } else { text };
         if column == Column::Classes && tag.name().0.starts_with("B51") {
             // Before 2006 the EPO wrote ` 7B 65D  51/18   A`, where 7 is the edition.
-            text = text
-                .trim_start_matches([' ', '0', '1', '2', '3', '4', '5', '6', '7', '8'])
-                .replacen(' ', "", 1);
+            let code = text.trim_start_matches(|c: char| c == ' ' || c.is_ascii_digit());
+            text = code.replacen(' ', "", 1);
         }
         self.draft.push_item(rank, text, None);
         Ok(())
@@ -160,6 +172,7 @@ impl<'x> Parser<'x, '_, '_> {
                 Event::Start(tag) => text.push_str(gap(tag.name().0)),
                 Event::End(tag) => match &mut parts {
                     Some(parts) if !gap(tag.name().0).is_empty() => {
+                        self.count_value()?;
                         parts.push(tag.name().0, std::mem::take(&mut text));
                     }
                     _ => text.push_str(gap(tag.name().0)),

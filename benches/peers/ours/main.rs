@@ -15,6 +15,7 @@ mod grow;
 mod mlp;
 mod phrases;
 mod svm;
+mod read;
 mod vectorize;
 
 use patlas::topic::Loss;
@@ -47,6 +48,7 @@ fn main() -> job::Outcome<()> {
         "phrase-search" => phrases::search(&job),
         "topics" => topics::time(&job),
         "topic_quality" => topics::quality(&job),
+        "read" => read::run(&job),
         "vectorize" => vectorize::run(&job),
         _ => Err(format!("no job is named {name}").into()),
     };
