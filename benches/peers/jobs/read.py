@@ -79,7 +79,7 @@ def pandas_csv(path: Path) -> tuple[int, int]:
         chunk["date"] = pd.to_datetime(chunk["date"], format="ISO8601")
         chunk["applicants"] = chunk["applicants"].str.split("; ")
         records += len(chunk)
-        codes += int(chunk["cpc"].str.split("; ").str.len().sum())
+        codes += sum(map(len, chunk["cpc"].str.split("; ").dropna()))
     return records, codes
 
 
