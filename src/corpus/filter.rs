@@ -24,6 +24,7 @@ pub struct Filter {
     until: Option<Date>,
     kinds: Vec<String>,
     countries: Vec<String>,
+    applicant_countries: Vec<String>,
     languages: Vec<String>,
     phrases: Vec<Vec<String>>,
 }
@@ -62,6 +63,13 @@ impl Filter {
         self
     }
 
+    /// Keeps documents with an applicant from this country.
+    #[must_use]
+    pub fn applicant_country(mut self, country: &str) -> Self {
+        self.applicant_countries.push(country.to_uppercase());
+        self
+    }
+
     /// Keeps documents in this language, such as `en`.
     #[must_use]
     pub fn language(mut self, language: &str) -> Self {
@@ -87,6 +95,9 @@ impl Filter {
                 document.kind.as_ref().is_some_and(|k| k.starts_with(kind))
             })
             && any_of(&self.countries, |country| document.country() == Some(country))
+            && any_of(&self.applicant_countries, |country| {
+                document.applicants.iter().any(|a| a.country.as_ref() == Some(country))
+            })
             && any_of(&self.languages, |language| document.language.as_ref() == Some(language))
             && any_of(&self.classes, |class| document.classes.iter().any(|c| c.is_within(class)))
             && any_of(&self.phrases, |words| {

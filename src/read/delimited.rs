@@ -69,7 +69,7 @@ impl Splitter {
     }
 
     /// The cells of `row`, and whether its quotes were stray and so taken as text.
-    fn split<'a>(&'a mut self, row: &'a str) -> (Vec<&'a str>, bool) {
+    pub fn split<'a>(&'a mut self, row: &'a str) -> (Vec<&'a str>, bool) {
         let row = row.strip_suffix('\n').unwrap_or(row);
         let delimiter = self.delimiter;
         let unquoted = || row.splitn(MAX_COLUMNS + 1, delimiter).collect();

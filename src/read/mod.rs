@@ -7,6 +7,7 @@ mod applicants;
 mod boilerplate;
 mod cell;
 mod column;
+mod columns;
 mod cut;
 mod dates;
 mod decode;
@@ -30,6 +31,7 @@ mod xml;
 use std::path::Path;
 
 pub use column::Column;
+pub use columns::columns;
 pub use dates::DateOrder;
 use stream::Session;
 pub use stream::Stream;

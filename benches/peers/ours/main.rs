@@ -14,8 +14,8 @@ mod find;
 mod grow;
 mod mlp;
 mod phrases;
-mod svm;
 mod read;
+mod svm;
 mod vectorize;
 
 use patlas::topic::Loss;
