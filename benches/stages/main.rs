@@ -12,6 +12,7 @@ mod read;
 mod svm;
 mod text;
 mod topics;
+mod umap;
 mod vectorize;
 
 use criterion::Criterion;
@@ -28,6 +29,7 @@ fn main() {
     phrases::bench(&mut criterion);
     topics::bench(&mut criterion);
     read::bench(&mut criterion);
+    umap::bench(&mut criterion);
     vectorize::bench(&mut criterion);
     criterion.final_summary();
 }

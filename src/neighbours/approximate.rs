@@ -21,7 +21,7 @@ const USUAL_CELL: usize = 1024;
 /// With more leaders, finding each row's nearest would cost more than another split.
 const MOST_LEADERS: usize = 1024;
 /// The cells that a row joins at the first split and at the second. At later ones it joins one.
-const OVERLAP: [usize; 2] = [6, 2];
+const OVERLAP: [usize; 2] = [5, 2];
 /// A row must meet several times as many rows as it keeps.
 const MOST_NEIGHBOURS: usize = USUAL_CELL / 4;
 
@@ -29,7 +29,7 @@ impl Index {
     /// As [`all_pairs`](Self::all_pairs) for the top `count`, up to 256, in a time that grows about
     /// linearly with the rows. Scores are exact, but a farther row may stand in for a nearer one.
     ///
-    /// It pays from some tens of thousands of rows.
+    /// It pays from about 40,000 dense rows, or 150,000 sparse ones.
     pub fn approximate_pairs(&self, count: usize, seed: u64, context: &Context) -> Result<Graph> {
         ensure::nonzero("the number of neighbours", count)?;
         ensure::limit("the number of neighbours", count, MOST_NEIGHBOURS)?;

@@ -1,4 +1,4 @@
-//! Exact nearest neighbours of sparse or dense rows, with no matrix of all pairs.
+//! Nearest neighbours of sparse or dense rows, with no matrix of all pairs.
 //!
 //! ```
 //! use patlas::ndarray::array;

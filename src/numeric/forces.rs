@@ -15,9 +15,14 @@ use super::simd::{LANES, Lanes, vectorized};
 pub type Point = [f32; 2];
 /// The point at the other end, and the weight.
 pub type Edge = (u32, f32);
+/// The two coordinates of a point in each lane.
+type Points<S> = [f32x16<S>; 2];
 
 /// The random points that push a point at each of its edges.
 const PUSHES: usize = 2;
+/// The share of the way to its other end that one edge may pull a point. The gradient is steep at
+/// short range, where whole steps overshoot and shake neighbourhoods apart.
+const LONGEST_PULL: f32 = 0.15;
 /// The largest push along an axis.
 const CLIP: f32 = 4.0;
 /// Added to a squared distance, it keeps a push finite.
@@ -36,33 +41,23 @@ pub struct Curve {
 impl Curve {
     /// The offsets from `from` to `to`, their squared length, and `a d^2b`.
     #[inline(always)]
-    fn between<S: Simd>(self, from: [f32x16<S>; 2], to: [f32x16<S>; 2]) -> [f32x16<S>; 4] {
+    fn between<S: Simd>(self, from: Points<S>, to: Points<S>) -> [f32x16<S>; 4] {
         let (x, y) = (to[0] - from[0], to[1] - from[1]);
         let square = (x * x + y * y).max(LEAST_SQUARE);
         [x, y, square, exp(ln(square) * self.b) * self.a]
     }
 
-    /// A step of `size` up the gradient of `ln(similarity)`, which stops at `to`.
+    /// A step of `size` up the gradient of `ln(similarity)`.
     #[inline(always)]
-    fn pull<S: Simd>(
-        self,
-        from: [f32x16<S>; 2],
-        to: [f32x16<S>; 2],
-        size: f32x16<S>,
-    ) -> [f32x16<S>; 2] {
+    fn pull<S: Simd>(self, from: Points<S>, to: Points<S>, size: f32x16<S>) -> Points<S> {
         let [x, y, square, odds] = self.between(from, to);
-        let share = (size * odds * (2.0 * self.b) / (square * (odds + 1.0))).min(1.0);
+        let share = (size * odds * (2.0 * self.b) / (square * (odds + 1.0))).min(LONGEST_PULL);
         [x * share, y * share]
     }
 
     /// A step of `size` up the gradient of `ln(1 - similarity)`.
     #[inline(always)]
-    fn push<S: Simd>(
-        self,
-        from: [f32x16<S>; 2],
-        to: [f32x16<S>; 2],
-        size: f32x16<S>,
-    ) -> [f32x16<S>; 2] {
+    fn push<S: Simd>(self, from: Points<S>, to: Points<S>, size: f32x16<S>) -> Points<S> {
         let [x, y, square, odds] = self.between(from, to);
         let share = ((square + SOFTENING) * (odds + 1.0)).recip() * (-2.0 * self.b);
         [(x * share).max(-CLIP).min(CLIP) * size, (y * share).max(-CLIP).min(CLIP) * size]
@@ -198,7 +193,7 @@ impl Crowd {
     }
 
     #[inline(always)]
-    fn sample<S: Simd>(&self, simd: S, draw: u64) -> (u32x16<S>, [f32x16<S>; 2]) {
+    fn sample<S: Simd>(&self, simd: S, draw: u64) -> (u32x16<S>, Points<S>) {
         let starts = (self.rows.len() + 1 - LANES) as u64;
         let first = (((mix(self.key ^ draw) >> 32) * starts) >> 32) as usize;
         let x = f32x16::from_slice(simd, &self.x[first..][..LANES]);
@@ -209,4 +204,44 @@ impl Crowd {
 
 fn linked(edges: &[Vec<Edge>]) -> Vec<u32> {
     (0..).zip(edges).filter(|(_, edges)| !edges.is_empty()).map(|(row, _)| row).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numeric::simd::testing::same_at_every_level;
+
+    const CURVE: Curve = Curve { a: 1.577, b: 0.895 };
+
+    /// How far one epoch moves the first of two tied points, 5 apart, towards the second.
+    fn travel(pull: f32, push: f32) -> f32 {
+        let (edges, start) = ([vec![(1, 1.0)], vec![(0, 1.0)]], [[0.0, 0.0], [3.0, 4.0]]);
+        let mut crowd = Crowd::new(&edges, 0);
+        let (mut points, epochs) = (start, 400);
+        let mut total = 0.0;
+        for _ in 0..epochs {
+            let mut movers = Movers::new(&edges, &start);
+            crowd.refresh(&start);
+            movers.advance(&Forces {
+                curve: CURVE,
+                anchors: &start,
+                pull,
+                push: Some((&crowd, push)),
+            });
+            movers.write(&mut points);
+            total += 0.6 * points[0][0] + 0.8 * points[0][1];
+        }
+        total / epochs as f32
+    }
+
+    #[test]
+    fn steps_follow_the_gradients_of_the_cross_entropy() {
+        let similarity =
+            |d: f64| (1.0 + f64::from(CURVE.a) * d.powf(2.0 * f64::from(CURVE.b))).recip();
+        let slope = |f: &dyn Fn(f64) -> f64| ((f(4.999) - f(5.001)) / 0.002) as f32;
+        let (pulled, pushed) = same_at_every_level(|| (travel(1.0, 0.0), travel(0.0, 1.0)));
+        assert!((pulled / slope(&|d| similarity(d).ln()) - 1.0).abs() < 1e-4);
+        // Half of the samples are the point itself, which does not push.
+        assert!((pushed / slope(&|d| (1.0 - similarity(d)).ln()) - 0.5).abs() < 0.06);
+    }
 }

@@ -75,3 +75,24 @@ pub fn union(mut edges: Vec<Vec<Edge>>) -> Vec<Vec<Edge>> {
     });
     edges
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::numeric::simd::testing::same_at_every_level;
+
+    #[test]
+    fn weights_decay_from_the_nearest_and_have_a_set_sum() {
+        let distances: Vec<_> = (0..31).map(|rank| rank as f32).collect();
+        let weights = same_at_every_level(|| weights(&distances));
+        assert_eq!(weights[..2], [1.0, 1.0]);
+        assert!((weights.iter().sum::<f32>() - 5.0).abs() < 1e-2);
+        assert!((weights[3] - weights[2].powi(2)).abs() < 1e-5);
+    }
+
+    #[test]
+    fn the_union_is_symmetric() {
+        let edges = union(vec![vec![(1, 0.5)], vec![(0, 0.5)], vec![(0, 0.25)]]);
+        assert_eq!(edges, [vec![(1, 0.75), (2, 0.25)], vec![(0, 0.75)], vec![(0, 0.25)]]);
+    }
+}

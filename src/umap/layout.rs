@@ -4,11 +4,11 @@ use crate::numeric::forces::{Crowd, Curve, Edge, Forces, Movers, Point};
 use crate::{Context, Result};
 
 /// The first epoch's learning rate, which falls to 0 in a straight line.
-const RATE: f32 = 1.0;
+const RATE: f32 = 0.5;
 /// The paper draws an edge from each of its ends, and moves both ends each time.
 const PULLS: f32 = 2.0;
-/// The paper's negative samples per edge drawn.
-const PUSHES: f32 = 5.0;
+/// Negative samples per edge drawn. Twice the usual 5 keeps more false neighbours apart.
+const PUSHES: f32 = 10.0;
 
 const SETTLING_RATE: f32 = 0.25;
 const SETTLING_EPOCHS: usize = 100;
@@ -80,4 +80,19 @@ pub fn settle(edges: &[Vec<Edge>], anchors: &[Point], curve: Curve, outside: Poi
 
 fn falling(first: f32, epochs: usize) -> impl Iterator<Item = f32> {
     (0..epochs).map(move |epoch| first * (1.0 - epoch as f32 / epochs as f32))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_curve_is_that_of_umap_learn() {
+        for (min_distance, a, b) in
+            [(0.0, 1.933, 0.79), (0.1, 1.577, 0.895), (0.5, 0.583, 1.334), (1.0, 0.115, 1.929)]
+        {
+            let found = curve(min_distance);
+            assert!((found.a - a).abs() < 2e-3 && (found.b - b).abs() < 2e-3, "{found:?}");
+        }
+    }
 }

@@ -25,8 +25,9 @@ use crate::store::{Check, Checked, Saved};
 use crate::{Context, DEFAULT_SEED, Result};
 
 const MOST_NEIGHBOURS: usize = 200;
-/// Up to this many rows, the exact search is about as quick as the approximate one.
-const MOST_EXACT: usize = 40_000;
+/// Up to this many rows, the approximate search would save too little to be worth its misses.
+const MOST_EXACT_DENSE: usize = 40_000;
+const MOST_EXACT_SPARSE: usize = 150_000;
 /// The default epochs of a map of up to `SMALL_MAP` rows, and of a larger one.
 const EPOCHS: (usize, usize) = (500, 200);
 const SMALL_MAP: usize = 10_000;
@@ -135,7 +136,11 @@ impl Umap {
     }
 
     fn search(&self, index: &Index, context: &Context) -> Result<Graph> {
-        if index.len() <= MOST_EXACT {
+        let most_exact = match index.vectors() {
+            Vectors::Dense(_) => MOST_EXACT_DENSE,
+            Vectors::Sparse(_) => MOST_EXACT_SPARSE,
+        };
+        if index.len() <= most_exact {
             index.all_pairs(&Search::top(self.neighbours).context(context))
         } else {
             index.approximate_pairs(self.neighbours, self.seed, context)

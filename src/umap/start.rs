@@ -18,7 +18,7 @@ const GAP: f32 = 1.0;
 const LEAST_SPECTRAL: usize = 32;
 /// The epochs mend a rough start, so the solver need not converge.
 const TOLERANCE: f64 = 1e-2;
-const MOST_PASSES: usize = 30;
+const MOST_PASSES: usize = 20;
 
 /// Gives each part a square, with an area by its size. Rows with no edges stay at the origin.
 pub fn layout(edges: &[Vec<Edge>], seed: u64, context: &Context) -> Result<Vec<Point>> {

@@ -16,6 +16,8 @@ mod mlp;
 mod phrases;
 mod read;
 mod svm;
+mod umap;
+
 mod vectorize;
 
 use patlas::topic::Loss;
@@ -49,6 +51,7 @@ fn main() -> job::Outcome<()> {
         "topics" => topics::time(&job),
         "topic_quality" => topics::quality(&job),
         "read" => read::run(&job),
+        "umap" => umap::run(&job),
         "vectorize" => vectorize::run(&job),
         _ => Err(format!("no job is named {name}").into()),
     };
