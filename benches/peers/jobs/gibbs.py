@@ -27,8 +27,9 @@ def fit_topica(corpus: Any, topics: int, sampler: str) -> Any:
     model = topica.LDA(
         topics, alpha_sum=ALPHA * topics, optimize_interval=0, num_threads=THREADS, sampler=sampler
     )
-    only_the_last = {"num_samples": 1, "sample_interval": 1, "keep_theta_draws": False}
-    model.fit(corpus, iters=SWEEPS, check_every=1000, **only_the_last)
+    model.fit(
+        corpus, iters=SWEEPS, num_samples=1, sample_interval=1, keep_theta_draws=False, check_every=1000
+    )
     return model
 
 

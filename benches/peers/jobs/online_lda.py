@@ -16,7 +16,8 @@ TOPICS, PASSES, BATCH = 50, 2, 1024
 
 
 def fit_topica(corpus: Any) -> Any:
-    model = topica.OnlineLDA(TOPICS, alpha_sum=ALPHA * TOPICS, batch_size=BATCH, tau=10.0)
+    online_lda = topica.OnlineLDA  # type: ignore[attr-defined]  # missing from its stubs
+    model = online_lda(TOPICS, alpha_sum=ALPHA * TOPICS, batch_size=BATCH, tau=10.0)
     model.fit(corpus, iters=PASSES)
     return model
 
