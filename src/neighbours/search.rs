@@ -79,47 +79,50 @@ impl<'a> Search<'a> {
             if !pairs.queries[query] {
                 return;
             }
-            let mut floor = best.floor(query);
-            let mut from = 0;
-            while let Some((at, mut lanes)) = next_near(closeness, from, floor, &row_floors) {
-                from = at + 1;
-                while lanes != 0 {
-                    let lane = lanes.trailing_zeros() as usize;
-                    lanes &= lanes - 1;
-                    let (row, closeness) = (first + at * LANES + lane, closeness[at].0[lane]);
-                    if pairs.rows.get(row) != Some(&true) || (pairs.same && row == query) {
-                        continue;
-                    }
-                    if closeness >= floor && (self.allowed)(query, row) {
-                        floor = best.offer(query, row, closeness);
-                    }
-                    let row_floor = &mut row_floors[at].0[lane];
-                    if closeness >= *row_floor && (self.allowed)(row, query) {
-                        *row_floor = best.offer(row, query, closeness);
-                    }
+            let offer = |query, row, closeness, floor: &mut f32| {
+                if closeness >= *floor && (self.allowed)(query, row) {
+                    *floor = best.offer(query, row, closeness);
                 }
-            }
+            };
+            scan(closeness, best.floor(query), &mut row_floors, |place, closeness, floors| {
+                let row = first + place;
+                if pairs.rows.get(row) == Some(&true) && !(pairs.same && row == query) {
+                    offer(query, row, closeness, floors.0);
+                    offer(row, query, closeness, floors.1);
+                }
+            });
         });
     }
 }
 
-/// The first vector from `from` on with lanes that reach `floor` or their row's floor, and a bit
-/// for each such lane.
-fn next_near(
+/// Visits each place whose closeness reaches the query's floor or its row's. `visit` may raise both.
+fn scan(
     closeness: &[Lanes],
-    from: usize,
-    floor: f32,
-    row_floors: &[Lanes],
-) -> Option<(usize, u64)> {
-    vectorized!(simd => {
-        for (at, (closeness, floors)) in closeness[from..].iter().zip(&row_floors[from..]).enumerate() {
-            let lanes = closeness.load(simd).simd_ge(floors.load(simd).min(floor)).to_bitmask();
-            if lanes != 0 {
-                return Some((from + at, lanes));
-            }
+    mut floor: f32,
+    row_floors: &mut [Lanes],
+    mut visit: impl FnMut(usize, f32, (&mut f32, &mut f32)),
+) {
+    // Few places pass, so 64 of them share one branch.
+    const GROUP: usize = u64::BITS as usize / LANES;
+    let groups = closeness.chunks(GROUP).zip(row_floors.as_chunks_mut::<GROUP>().0).enumerate();
+    vectorized!(simd => for (group, (closeness, floors)) in groups {
+        let mut passed = 0;
+        for (at, (closeness, floors)) in closeness.iter().zip(&*floors).enumerate() {
+            let lanes = closeness.load(simd).simd_ge(floors.load(simd).min(floor));
+            passed |= lanes.to_bitmask() << (at * LANES);
         }
-        None
-    })
+        for place in set_bits(passed) {
+            let (at, lane) = (place / LANES, place % LANES);
+            let floors = (&mut floor, &mut floors[at].0[lane]);
+            visit(group * GROUP * LANES + place, closeness[at].0[lane], floors);
+        }
+    });
+}
+
+#[inline(always)]
+fn set_bits(bits: u64) -> impl Iterator<Item = usize> {
+    let rests = std::iter::successors(Some(bits), |&rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
 impl fmt::Debug for Search<'_> {

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import sp_matmul_rs
 import sparse_dot_topn
+
 from bench import THREADS, Bench, Result, read_array
 
 TOP = 10
