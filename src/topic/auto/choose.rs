@@ -70,7 +70,8 @@ pub struct Candidate {
 }
 
 impl Default for TopicCount {
-    /// Tries from 2 to 30 topics, but no more than the root of the number of documents.
+    /// Tries from 2 to 30 topics, leaving out the highest numbers on a small corpus and the lowest
+    /// on a large one.
     fn default() -> Self {
         Self { candidates: None, seed: DEFAULT_SEED }
     }
@@ -113,8 +114,8 @@ impl TopicCount {
     /// At least one, in rising order.
     fn counts(&self, documents: usize) -> Result<Vec<usize>> {
         let Some(mut counts) = self.candidates.clone() else {
-            let most = documents.isqrt().max(2);
-            let counts = CANDIDATES.into_iter().filter(|&topics| topics <= most);
+            let useful = (documents.isqrt().isqrt() / 2).min(20)..=documents.isqrt().max(2);
+            let counts = CANDIDATES.into_iter().filter(|topics| useful.contains(topics));
             return Ok(counts.map(|topics| topics.min(documents.max(1))).collect());
         };
         ensure::enough("numbers of topics to choose among", counts.len(), 1)?;
