@@ -54,6 +54,9 @@ struct Flags {
     /// Search only these offices, such as EP,US
     #[arg(long, value_delimiter = ',')]
     country: Vec<String>,
+    /// Search only patents with an applicant from these countries, such as DE,FR
+    #[arg(long, value_name = "COUNTRY", value_delimiter = ',')]
+    applicant_country: Vec<String>,
     /// Search only this language, such as en
     #[arg(long)]
     language: Option<String>,
@@ -113,7 +116,8 @@ impl Flags {
         let filter = self.since.into_iter().fold(Filter::default(), Filter::since);
         let filter = self.kind.as_deref().into_iter().fold(filter, Filter::kind);
         let filter = self.language.as_deref().into_iter().fold(filter, Filter::language);
-        self.country.iter().map(String::as_str).fold(filter, Filter::country)
+        let filter = self.country.iter().map(String::as_str).fold(filter, Filter::country);
+        self.applicant_country.iter().map(String::as_str).fold(filter, Filter::applicant_country)
     }
 }
 

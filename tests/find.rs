@@ -133,6 +133,20 @@ fn filtered_rows_keep_their_place() {
     assert!(!found.matches.is_empty() && found.matches.iter().all(|one| scored.contains(&one.row)));
 }
 
+#[test]
+fn candidates_are_filtered_by_the_country_of_any_applicant() {
+    let applicants: [&[&str]; 4] = [&["A [DE]"], &["B [US]", "C [FR]"], &["D [US]"], &["E"]];
+    let document = |names: &[&str]| {
+        let mut document = Document::new("DE1234567A1", "", "An attack on a vehicle.");
+        document.applicants = names.iter().map(|&name| name.to_owned().into()).collect();
+        document
+    };
+    let corpus: Corpus = applicants.into_iter().map(document).collect();
+    let filter = Filter::default().applicant_country("de").applicant_country("FR");
+    let found = on_sample(&Find::default().topics(0)).search(&corpus, &filter).unwrap();
+    assert!(matches!(found.scores[..], [Some(_), Some(_), None, None]));
+}
+
 /// Examples of subjects 0 and 1, and candidates whose first 200 rows alternate between them.
 fn two_subjects() -> (FittedFind, Corpus) {
     let corpus =

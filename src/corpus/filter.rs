@@ -105,15 +105,19 @@ impl Filter {
             })
     }
 
-    /// The conditions that a join's main table decides, and those on class, phrase and language,
-    /// which any of its tables may meet.
+    /// The conditions that a join's main table decides, and those on class, phrase, language and
+    /// applicant, which any of its tables may meet.
     #[cfg(feature = "read")]
-    pub(crate) fn split_for_join(&self) -> (Self, [Self; 3]) {
+    pub(crate) fn split_for_join(&self) -> (Self, [Self; 4]) {
         let mut own = self.clone();
         let spread = [
             Self { classes: std::mem::take(&mut own.classes), ..Self::default() },
             Self { phrases: std::mem::take(&mut own.phrases), ..Self::default() },
             Self { languages: std::mem::take(&mut own.languages), ..Self::default() },
+            Self {
+                applicant_countries: std::mem::take(&mut own.applicant_countries),
+                ..Self::default()
+            },
         ];
         (own, spread)
     }

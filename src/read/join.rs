@@ -104,9 +104,13 @@ impl Join {
     }
 }
 
-/// The columns that can meet a condition on class, on phrase and on language.
-const SPREAD: [fn(Column) -> bool; 3] =
-    [|column| column == Column::Classes, Column::is_text, |_| true];
+/// The columns that can meet a condition on class, on phrase, on language and on applicant.
+const SPREAD: [fn(Column) -> bool; 4] = [
+    |column| column == Column::Classes,
+    Column::is_text,
+    |_| true,
+    |column| column == Column::Applicants,
+];
 
 fn absorb(document: &mut Document, part: Document) {
     if part.language.is_some() && (document.language.is_none() || !part.abstract_text.is_empty()) {
