@@ -8,6 +8,7 @@ use super::network::{Network, Pass};
 use crate::Result;
 use crate::error::ensure;
 use crate::numeric::perceptron::softmax;
+use crate::numeric::rank::place_of_largest;
 use crate::numeric::simd::vectorized;
 use crate::store::{Check, Checked, Saved};
 use crate::vectorize::TermMatrix;
@@ -92,8 +93,10 @@ impl FittedMlp {
     /// Each row's highest-scoring class, which reflects any balancing. An empty row has none.
     pub fn predict(&self, matrix: &TermMatrix) -> Result<Vec<Option<usize>>> {
         let scores = self.scores(matrix)?;
-        let rows = matrix.iter().zip(scores.rows());
-        Ok(rows.map(|(row, s)| (!row.is_empty()).then(|| best_class(s.iter().copied()))).collect())
+        let class = |row| place_of_largest(scores.row(row).iter().copied());
+        Ok((0..matrix.rows())
+            .map(|row| (!matrix.row(row).is_empty()).then(|| class(row)))
+            .collect())
     }
 
     /// Each row's probability of each class, at the classes' real shares: any balancing is undone.
@@ -128,11 +131,4 @@ impl FittedMlp {
         });
         Ok(Array2::from_shape_vec((matrix.rows(), classes), values).expect("one value per cell"))
     }
-}
-
-/// The place of the highest score, the first of equals.
-#[inline]
-pub(crate) fn best_class(scores: impl IntoIterator<Item = f32>) -> usize {
-    let higher = |best: (usize, f32), next: (usize, f32)| if next.1 > best.1 { next } else { best };
-    scores.into_iter().enumerate().fold((0, f32::NEG_INFINITY), higher).0
 }

@@ -25,7 +25,6 @@ mod train;
 
 pub use balance::Balance;
 pub use calibration::Calibration;
-pub(crate) use fitted::best_class;
 pub use fitted::{Epoch, FittedMlp, Performance};
 pub use search::{Search, Trial};
 pub use settings::Mlp;

@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 
 use super::balance::Members;
 use super::descent::Descent;
-use super::fitted::{Epoch, Performance, best_class};
+use super::fitted::{Epoch, Performance};
 use super::network::{Dropout, Network, Pass};
 use super::settings::Settings;
 use super::{Balance, FittedMlp, Labelled};
@@ -13,6 +13,7 @@ use crate::error::ensure;
 use crate::metric::count_classes;
 use crate::numeric::perceptron::{AdamStep, softmax};
 use crate::numeric::random::stream;
+use crate::numeric::rank::place_of_largest;
 use crate::numeric::simd::vectorized;
 use crate::vectorize::Row;
 use crate::{Context, Result};
@@ -141,7 +142,7 @@ impl Tally {
         let classes = network.classes();
         network.forward(simd, row, pass);
         let scores = pass.scores(classes);
-        let (score, correct) = (scores[class], best_class(scores.iter().copied()) == class);
+        let (score, correct) = (scores[class], place_of_largest(scores.iter().copied()) == class);
         let loss = softmax(simd, pass.output(), classes) - score;
         let derivatives = pass.scores(classes);
         derivatives[class] -= 1.0;

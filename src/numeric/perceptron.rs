@@ -6,38 +6,20 @@ use fearless_simd::prelude::*;
 use super::math::{exp, ln};
 use super::rows::Rows;
 use super::simd::Lanes;
+use super::sparse::sum_in_registers;
 
 /// Sets `sums` to the sum of the listed `rows` of `weights`, each times its value.
 #[inline(always)]
 pub fn sum_rows<S: Simd>(simd: S, weights: &Rows, rows: &[(u32, f32)], sums: &mut [Lanes]) {
-    let (blocks, rest) = sums.as_chunks_mut::<4>();
-    let first_of_rest = 4 * blocks.len();
-    for (at, block) in blocks.iter_mut().enumerate() {
-        sum_in_registers(simd, weights, rows, 4 * at, block);
+    const BLOCK: usize = 4;
+    let entries = rows.iter().map(|&(row, value)| (row as usize, value));
+    let from = |first: usize| (&weights.vectors()[first..], weights.stride());
+    let in_blocks = sums.len() - sums.len() % BLOCK;
+    for first in (0..in_blocks).step_by(BLOCK) {
+        sum_in_registers::<_, BLOCK>(simd, entries.clone(), from(first), &mut sums[first..]);
     }
-    for (at, vector) in rest.iter_mut().enumerate() {
-        sum_in_registers(simd, weights, rows, first_of_rest + at, std::array::from_mut(vector));
-    }
-}
-
-#[inline(always)]
-fn sum_in_registers<S: Simd, const N: usize>(
-    simd: S,
-    weights: &Rows,
-    rows: &[(u32, f32)],
-    first: usize,
-    sums: &mut [Lanes; N],
-) {
-    let (vectors, stride) = (weights.vectors(), weights.stride());
-    let mut registers = [f32x16::splat(simd, 0.0); N];
-    for &(row, value) in rows {
-        let row = &vectors[row as usize * stride + first..][..N];
-        for at in 0..N {
-            registers[at] += row[at].load(simd) * value;
-        }
-    }
-    for at in 0..N {
-        sums[at].store(registers[at]);
+    for first in in_blocks..sums.len() {
+        sum_in_registers::<_, 1>(simd, entries.clone(), from(first), &mut sums[first..]);
     }
 }
 

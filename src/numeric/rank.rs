@@ -11,3 +11,10 @@ pub fn largest(scores: impl IntoIterator<Item = (usize, f32)>, count: usize) -> 
     scores.sort_unstable_by(order);
     scores
 }
+
+/// The place of the largest score, the first of equals, or 0 if there is none.
+#[inline]
+pub fn place_of_largest(scores: impl IntoIterator<Item = f32>) -> usize {
+    let larger = |best: (usize, f32), next: (usize, f32)| if next.1 > best.1 { next } else { best };
+    scores.into_iter().enumerate().fold((0, f32::NEG_INFINITY), larger).0
+}

@@ -80,6 +80,15 @@ impl<'a> Sparse<'a> {
         self.values.par_chunks(1 << 16).map(squares).collect::<Vec<f64>>().iter().sum()
     }
 
+    /// The sum of `rows`, each given with its weight.
+    pub fn sum_of_rows(&self, rows: impl Iterator<Item = (usize, f32)>) -> Vec<f32> {
+        let mut sums = vec![0.0; self.width];
+        for (row, weight) in rows {
+            self.row(row).for_each(|(column, value)| sums[column] += weight * value);
+        }
+        sums
+    }
+
     pub fn transpose(&self) -> Sparse<'static> {
         let mut offsets = vec![0; self.width + 1];
         self.columns.iter().for_each(|&column| offsets[column as usize + 1] += 1);
@@ -166,15 +175,7 @@ impl<'a> Sparse<'a> {
     ) {
         let dense = &dense.vectors()[first..];
         for (row, target) in rows.zip(target.chunks_exact_mut(stride)) {
-            let mut sums = [f32x16::splat(simd, 0.0); N];
-            for (column, value) in self.row(row) {
-                for (sum, vector) in sums.iter_mut().zip(&dense[column * stride..][..N]) {
-                    *sum += vector.load(simd) * value;
-                }
-            }
-            for (target, sum) in target[first..][..N].iter_mut().zip(sums) {
-                target.store(sum);
-            }
+            sum_in_registers::<_, N>(simd, self.row(row), (dense, stride), &mut target[first..]);
         }
     }
 
@@ -196,6 +197,26 @@ impl<'a> Sparse<'a> {
                 }
             }
         }
+    }
+}
+
+/// Sets the first `N` vectors of `target` to a sum over `entries`: each one's value times the first
+/// `N` vectors of its row of `dense`, whose rows are `stride` apart.
+#[inline(always)]
+pub fn sum_in_registers<S: Simd, const N: usize>(
+    simd: S,
+    entries: impl Iterator<Item = (usize, f32)>,
+    (dense, stride): (&[Lanes], usize),
+    target: &mut [Lanes],
+) {
+    let mut sums = [f32x16::splat(simd, 0.0); N];
+    for (row, value) in entries {
+        for (sum, vector) in sums.iter_mut().zip(&dense[row * stride..][..N]) {
+            *sum += vector.load(simd) * value;
+        }
+    }
+    for (target, sum) in target[..N].iter_mut().zip(sums) {
+        target.store(sum);
     }
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::loadings::TermLoadings;
 use super::{DocumentTopics, FittedTopicModel, TopicModel, check_topic_count, require_terms};
 use crate::error::ensure;
+use crate::numeric::rank::place_of_largest;
 use crate::numeric::rows::Rows;
 use crate::numeric::svd::{Decomposition, Svd, project};
 use crate::store::{Check, Checked, Saved, Stage};
@@ -160,7 +161,6 @@ fn place(matrix: &TermMatrix, terms: &Rows, origin: &[f32]) -> Result<DocumentTo
 
 /// The largest coordinate, the first of equals. A document at the origin has none.
 fn main_topic(coordinates: ArrayView1<'_, f32>) -> Option<TopicId> {
-    let largest = coordinates.fold(f32::NEG_INFINITY, |largest, &value| largest.max(value));
-    let topic = coordinates.iter().position(|&value| value == largest)?;
-    coordinates.iter().any(|&value| value != 0.0).then_some(TopicId(topic as u32))
+    let placed = coordinates.iter().any(|&value| value != 0.0);
+    placed.then(|| TopicId(place_of_largest(coordinates.iter().copied()) as u32))
 }

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::features::Features;
 use crate::error::ensure;
-use crate::mlp::{Calibration, FittedMlp, best_class};
+use crate::mlp::{Calibration, FittedMlp};
+use crate::numeric::rank::place_of_largest;
 use crate::store::{Check, Checked, Saved};
 use crate::text::{Analyzer, Terms, Texts};
 use crate::{Context, Result};
@@ -70,9 +71,11 @@ impl Scores {
         let decide = |row: usize| {
             let chances = probabilities.row(row);
             let class = match decision {
-                Decision::MostProbable => best_class(chances.iter().copied()),
-                Decision::LeanToRare => best_class(chances.iter().zip(&lean).map(|(p, x)| p * x)),
-                Decision::HighestScore => best_class(self.values.row(row).iter().copied()),
+                Decision::MostProbable => place_of_largest(chances.iter().copied()),
+                Decision::LeanToRare => {
+                    place_of_largest(chances.iter().zip(&lean).map(|(p, x)| p * x))
+                }
+                Decision::HighestScore => place_of_largest(self.values.row(row).iter().copied()),
             };
             self.known[row].then(|| Prediction { class, probability: chances[class] })
         };

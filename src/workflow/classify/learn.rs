@@ -65,9 +65,9 @@ impl Learnt {
         }
 
         let of_class = |class| {
-            let members = matrix.iter().zip(&examples.classes).filter(|(_, c)| **c == class);
-            let (mut sums, size) = (vec![0.0; matrix.columns()], members.clone().count() as f32);
-            members.flat_map(|(row, _)| row.iter()).for_each(|(at, value)| sums[at] += value);
+            let members = (0..matrix.rows()).filter(|&row| examples.classes[row] == class);
+            let size = members.clone().count() as f32;
+            let sums = matrix.sparse().sum_of_rows(members.map(|row| (row, 1.0)));
             let added = terms.iter().zip(effects.column(class));
             let added = added.map(|(&(column, _), effect)| effect * sums[column] / size);
             let top = largest(added.enumerate().filter(|&(_, added)| added > 0.0), TELLING_TERMS);

@@ -111,20 +111,11 @@ pub fn score(row: Row<'_>, weights: &[f32]) -> f32 {
     row.iter().map(|(column, value)| value * weights[column]).sum()
 }
 
-/// The sum of rows, each given with its weight.
-pub fn weighted_sum(matrix: &TermMatrix, rows: impl Iterator<Item = (usize, f32)>) -> Vec<f32> {
-    let mut sums = vec![0.0; matrix.columns()];
-    for (row, weight) in rows {
-        matrix.row(row).iter().for_each(|(column, value)| sums[column] += weight * value);
-    }
-    sums
-}
-
 /// A text repeats the terms that it is about, or has them in its title, and uses others once.
 fn stress(tfidf: &TermMatrix, idf: &[f32]) -> Vec<f32> {
     // Each term starts with this many single uses, so that a rare one is not judged on one text.
     const PRIOR: f32 = 2.0;
-    let sums = weighted_sum(tfidf, (0..tfidf.rows()).map(|row| (row, 1.0)));
+    let sums = tfidf.sparse().sum_of_rows((0..tfidf.rows()).map(|row| (row, 1.0)));
     let terms = sums.into_iter().zip(tfidf.column_frequencies()).zip(idf);
     let mean_use = terms.map(|((sum, texts), idf)| (sum / idf + PRIOR) / (texts as f32 + PRIOR));
     mean_use.map(|mean| mean * mean.sqrt()).collect()
@@ -150,10 +141,10 @@ fn difference(
     candidates: &[usize],
     genre: Genre,
 ) -> (Vec<f32>, Vec<f32>) {
-    let sums = weighted_sum(matrix, examples.iter().map(|&row| (row, 1.0)));
+    let sums = matrix.sparse().sum_of_rows(examples.iter().map(|&row| (row, 1.0)));
     // Papers differ from patents most in style, so the difference would not show their subject.
     let share = if genre == Genre::Papers { 0.0 } else { 1.0 / candidates.len() as f32 };
-    let background = weighted_sum(matrix, candidates.iter().map(|&row| (row, share)));
+    let background = matrix.sparse().sum_of_rows(candidates.iter().map(|&row| (row, share)));
     let weight = |column: usize, left_out: f32, count: usize| {
         ((sums[column] - left_out) / count as f32 - background[column]).max(0.0)
     };

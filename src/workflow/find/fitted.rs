@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::contrast::{self, Contrast, weighted_sum};
+use super::contrast::{self, Contrast};
 use super::{Found, Genre, Match};
 use crate::corpus::{Corpus, Filter};
 use crate::error::ensure;
@@ -174,8 +174,8 @@ impl FittedFind {
         match &self.0.ranker {
             Ranker::Contrast(contrast) => Cow::Borrowed(&contrast.weights),
             Ranker::Svm(svm) => {
-                let support = svm.support_vectors();
-                Cow::Owned(weighted_sum(support, svm.alphas().iter().copied().enumerate()))
+                let support = svm.support_vectors().sparse();
+                Cow::Owned(support.sum_of_rows(svm.alphas().iter().copied().enumerate()))
             }
         }
     }
