@@ -65,7 +65,7 @@ impl Arguments {
             recipe = recipe.search(Search::default());
         }
 
-        let result = recipe.run_with(&training, &training.labels(), context)?;
+        let result = recipe.run_with(&training, context)?;
         let classifier = &result.classifier;
         self.save.iter().try_for_each(|path| classifier.save(path))?;
         common.write_tables(|| tables::assessment(&training, &result))?;

@@ -26,7 +26,7 @@ const TEXTS: [&str; 6] = [
 ];
 
 fn learn<L: patlas::metric::Label>(texts: &[&str], labels: &[L]) -> patlas::Result<Classification> {
-    Classify::default().run_with(texts, labels, &Context::default())
+    Classify::default().run_on(texts, labels, &Context::default())
 }
 
 #[test]
@@ -185,7 +185,7 @@ fn leaning_to_a_rare_class_finds_more_of_it() {
     processes.skip(20).for_each(|label| *label = None);
     let found = |decision| {
         let result =
-            Classify::default().decision(decision).run_with(&corpus, &labels, &Context::default());
+            Classify::default().decision(decision).run_on(&corpus, &labels, &Context::default());
         result.unwrap().predictions.iter().flatten().filter(|given| given.class == 0).count()
     };
     assert!(found(Decision::LeanToRare) > found(Decision::MostProbable));

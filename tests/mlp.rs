@@ -170,7 +170,7 @@ fn the_search_ranks_every_point_of_its_grid() {
     let base = Mlp::new([]).epochs(30).learning_rate(0.02);
     let search =
         Search::default().layers([0, 1]).units([8, 16]).batch_sizes([8]).dropouts([0.0, 0.5]);
-    let run = |search: &Search| search.run(&base, rows, rows, &Context::default());
+    let run = |search: &Search| search.run(&base, rows, rows);
     let trials = same_on_any_threads(|| run(&search).unwrap());
     assert_eq!(trials.len(), 6);
     assert!(trials.is_sorted_by_key(|trial| trial.validation.loss));

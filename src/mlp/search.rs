@@ -82,6 +82,16 @@ impl Search {
         base: &Mlp,
         training: Labelled<'_>,
         validation: Labelled<'_>,
+    ) -> Result<Vec<Trial>> {
+        self.run_with(base, training, validation, &Context::default())
+    }
+
+    /// [`run`](Self::run), reporting to `context`.
+    pub fn run_with(
+        &self,
+        base: &Mlp,
+        training: Labelled<'_>,
+        validation: Labelled<'_>,
         context: &Context,
     ) -> Result<Vec<Trial>> {
         let usable = validation.0.iter().filter(|row| !row.is_empty()).count();

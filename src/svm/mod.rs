@@ -31,7 +31,7 @@ use cache::KernelCache;
 pub use fitted::FittedOneClassSvm;
 
 /// The most rows that a machine is trained on. The time grows with their square.
-pub const MAX_ROWS: usize = 200_000;
+const MAX_ROWS: usize = 200_000;
 
 /// Learns a boundary around examples of one class. Its settings mean what libsvm's do.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -107,7 +107,7 @@ impl OneClassSvm {
         self
     }
 
-    /// Learns from the rows of `examples` that have a term.
+    /// Learns from the rows of `examples` that have a term, of which there may be 200,000.
     pub fn fit(&self, examples: &TermMatrix) -> Result<FittedOneClassSvm> {
         self.fit_with(examples, &Context::default())
     }

@@ -117,7 +117,7 @@ impl Classify {
             let labels: Vec<_> = classes.iter().map(|&class| Some(&all.names()[class?])).collect();
             for field in [Field::Abstract, Field::Title].into_iter().filter(filled) {
                 let recipe = self.clone().fields(Fields::only(field));
-                let assessment = recipe.run_with(texts.clone(), &labels, context)?.assessment;
+                let assessment = recipe.run_on(texts.clone(), &labels, context)?.assessment;
                 variants.push(Variant { source: source.to_owned(), field, assessment });
             }
         }

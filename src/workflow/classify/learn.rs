@@ -43,7 +43,7 @@ impl Classify {
 
         let mut trials = Vec::new();
         if let Some(search) = &self.search {
-            trials = search.run(&mlp, training, validation, context)?;
+            trials = search.run_with(&mlp, training, validation, context)?;
             mlp = trials[0].apply(&mlp);
         }
         let network = mlp.fit_validated(training, validation, context)?;

@@ -144,11 +144,16 @@ impl Classify {
 
     /// Learns the labels of `corpus`, and gives every record a class, labelled or not.
     pub fn run(&self, corpus: &Corpus) -> Result<Classification> {
-        self.run_with(corpus, &corpus.labels(), &Context::default())
+        self.run_with(corpus, &Context::default())
     }
 
-    /// [`run`](Self::run) on any texts and labels, reporting to `context`.
-    pub fn run_with<'a, L: Label>(
+    /// [`run`](Self::run), reporting to `context`.
+    pub fn run_with(&self, corpus: &Corpus, context: &Context) -> Result<Classification> {
+        self.run_on(corpus, &corpus.labels(), context)
+    }
+
+    /// [`run_with`](Self::run_with) on any texts, with a label or none for each.
+    pub fn run_on<'a, L: Label>(
         &self,
         texts: impl Into<Texts<'a>>,
         labels: &[L],
