@@ -192,15 +192,14 @@ fn leaning_to_a_rare_class_finds_more_of_it() {
 }
 
 #[test]
-fn a_search_chooses_the_network() {
+fn a_search_chooses_the_network_which_then_learns_from_every_row() {
     let search = Search::default().layers([0, 1]).units([8]).batch_sizes([32]).dropouts([0.0]);
-    let recipe = Classify::default().mlp(Mlp::logistic().epochs(3)).search(search).folds(2);
-    let result = recipe.run(&sample::product_or_process()).unwrap();
-    assert_eq!(result.trials.len(), 2);
-    assert_eq!(
-        result.classifier.network().history()[2].validation,
-        Some(result.trials[0].validation)
-    );
+    let (corpus, base) = (sample::product_or_process(), Mlp::logistic().epochs(3));
+    let recipe = Classify::default().mlp(base.clone()).folds(2);
+    let searched = recipe.clone().search(search).run(&corpus).unwrap();
+    assert_eq!(searched.trials.len(), 2);
+    let direct = recipe.mlp(searched.trials[0].apply(&base)).run(&corpus).unwrap();
+    assert_eq!(searched.classifier.network(), direct.classifier.network());
 }
 
 #[test]

@@ -52,10 +52,4 @@ impl Examples {
             of_records,
         })
     }
-
-    /// The terms and the classes of some examples.
-    pub fn select(&self, examples: &[usize]) -> (Terms, Vec<usize>) {
-        let classes = examples.iter().map(|&example| self.classes[example]);
-        (self.terms.select(examples), classes.collect())
-    }
 }

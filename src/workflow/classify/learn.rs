@@ -3,7 +3,7 @@
 use super::Classify;
 use super::examples::Examples;
 use super::features::Features;
-use crate::mlp::{FittedMlp, Split, Trial};
+use crate::mlp::{FittedMlp, Labelled, Mlp, Split, Trial};
 use crate::numeric::rank::largest;
 use crate::vectorize::TermMatrix;
 use crate::{Context, Result};
@@ -16,9 +16,22 @@ pub struct Learnt {
     pub trials: Vec<Trial>,
 }
 
+/// Both sides of a split as rows, with features that were learnt from the training side alone.
+struct Sides {
+    features: Features,
+    training: (TermMatrix, Vec<usize>),
+    held_out: (TermMatrix, Vec<usize>),
+}
+
+impl Sides {
+    fn labelled(&self) -> [Labelled<'_>; 2] {
+        [&self.training, &self.held_out].map(|(matrix, classes)| (matrix, &classes[..]))
+    }
+}
+
 impl Classify {
-    /// Learns everything from the training side of `split`. Unless rows are held out of that side,
-    /// the history follows the test side, which then steers nothing.
+    /// Learns everything from the training side of `split`. A search and early stopping hold rows out
+    /// of that side. Without early stopping, the history follows the test side, which steers nothing.
     pub(super) fn learn(
         &self,
         examples: &Examples,
@@ -26,28 +39,35 @@ impl Classify {
         context: &Context,
     ) -> Result<Learnt> {
         let mut mlp = self.mlp.clone().classes(examples.class_count).seed(self.seed);
-        let (train, watched) = if mlp.stops_early() || self.search.is_some() {
-            let inventions = examples.inventions.select(&split.train);
-            mlp.validation_split(&split.pick(&examples.classes).0, &inventions)?.pick(&split.train)
-        } else {
-            (split.train.clone(), split.test.clone())
+        let within_training = |mlp: &Mlp| {
+            let (classes, _) = split.pick(&examples.classes);
+            let inner =
+                mlp.validation_split(&classes, &examples.inventions.select(&split.train))?;
+            let (train, test) = inner.pick(&split.train);
+            self.sides(examples, &Split { train, test })
         };
-
-        let (terms, classes) = examples.select(&train);
-        let (features, matrix) =
-            Features::fit(self.vectorizer.as_ref(), &terms, &classes, examples.class_count)?;
-        let (terms, watched_classes) = examples.select(&watched);
-        let watched_matrix = features.transform(&terms)?;
-        let training = (&matrix, &classes[..]);
-        let validation = (&watched_matrix, &watched_classes[..]);
 
         let mut trials = Vec::new();
         if let Some(search) = &self.search {
+            let sides = within_training(&mlp)?;
+            let [training, validation] = sides.labelled();
             trials = search.run_with(&mlp, training, validation, context)?;
             mlp = trials[0].apply(&mlp);
         }
-        let network = mlp.fit_validated(training, validation, context)?;
-        Ok(Learnt { features, network, trials })
+        let sides =
+            if mlp.stops_early() { within_training(&mlp)? } else { self.sides(examples, split)? };
+        let [training, watched] = sides.labelled();
+        let network = mlp.fit_validated(training, watched, context)?;
+        Ok(Learnt { features: sides.features, network, trials })
+    }
+
+    fn sides(&self, examples: &Examples, split: &Split) -> Result<Sides> {
+        let (classes, held_out_classes) = split.pick(&examples.classes);
+        let terms = examples.terms.select(&split.train);
+        let (features, matrix) =
+            Features::fit(self.vectorizer.as_ref(), &terms, &classes, examples.class_count)?;
+        let held_out = features.transform(&examples.terms.select(&split.test))?;
+        Ok(Sides { features, training: (matrix, classes), held_out: (held_out, held_out_classes) })
     }
 }
 

@@ -10,7 +10,7 @@ use crate::mlp::Trial;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Classification {
-    /// The classifier, learnt from all the labelled inventions.
+    /// The classifier, learnt from all the labelled inventions but those that early stopping holds out.
     pub classifier: Classifier,
     /// How well the same recipe did on inventions that it had not seen.
     pub assessment: Assessment,
