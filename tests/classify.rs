@@ -219,6 +219,12 @@ fn both_presets_save_with_their_preprocessing() {
         stored.pointer_mut(list).unwrap().as_array_mut().unwrap().pop();
         assert!(serde_json::from_value::<Classifier>(stored).is_err(), "{list}");
     }
+    let mut stored = serde_json::to_value(&classifier).unwrap();
+    let other =
+        learn(&[&TEXTS[..], &["A radar antenna"]].concat(), &[0, 0, 0, 1, 1, 1, 1]).unwrap();
+    stored["network"] = serde_json::to_value(other.classifier.network()).unwrap();
+    let error = serde_json::from_value::<Classifier>(stored).unwrap_err();
+    assert!(error.to_string().contains("inputs, one per column"), "{error}");
 }
 
 #[test]

@@ -34,6 +34,7 @@ struct Boundary {
 impl Check for Boundary {
     fn check(&self) -> Result<()> {
         check_kernel(self.kernel, self.gamma)?;
+        ensure::enough("support vectors", self.support.rows(), 1)?;
         ensure::shape("weights, one per support vector", self.support.rows(), self.alphas.len())?;
         ensure::shape("rows, one per support vector", self.alphas.len(), self.support_rows.len())?;
         let in_range = self.alphas.iter().all(|alpha| (0.0..=1.0).contains(alpha));

@@ -102,6 +102,7 @@ pub(super) struct Stages {
 
 impl Check for Stages {
     fn check(&self) -> Result<()> {
+        ensure::shape("inputs, one per column", self.features.columns(), self.network.columns())?;
         ensure::shape("outputs, one per class", self.classes.len(), self.network.classes())?;
         ensure::shape("calibrated classes", self.classes.len(), self.calibration.classes())
     }

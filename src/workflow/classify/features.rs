@@ -54,6 +54,13 @@ impl Features {
         Ok(matrix)
     }
 
+    pub fn columns(&self) -> usize {
+        match self {
+            Self::Contrasted(features) => features.columns(),
+            Self::Plain(vectorizer) => vectorizer.vocabulary().len(),
+        }
+    }
+
     /// The columns that are words or phrases without a function word, each in real words.
     pub fn readable(&self) -> Vec<(usize, &str)> {
         let vocabularies = match self {
@@ -112,6 +119,10 @@ impl Contrasted {
         Ok((fitted, matrix))
     }
 
+    fn columns(&self) -> usize {
+        self.scales.iter().map(Vec::len).sum()
+    }
+
     fn vocabularies(&self) -> impl Iterator<Item = &Vocabulary> {
         [&self.words].into_iter().chain(&self.pairs)
     }
@@ -124,7 +135,7 @@ impl Contrasted {
     /// Weighs the counts of each kind, and sets them side by side.
     fn weigh(&self, counts: &[TermMatrix]) -> TermMatrix {
         let words = &counts[0];
-        let shape = (words.rows(), self.scales.iter().map(Vec::len).sum());
+        let shape = (words.rows(), self.columns());
         let cost = |row| words.row(row).len();
         TermMatrix::build(shape, Values::Weights, cost, |rows, matrix| {
             let mut weights = Vec::new();
