@@ -120,7 +120,8 @@ impl Find {
     }
 
     /// Learns the field from `examples`, and from a sample of `candidates` what sets it apart and
-    /// how common it is. Each invention counts once, and an example is not also a candidate.
+    /// how common it is. Each invention counts once, and a candidate with an example's text is
+    /// left out.
     pub fn fit<'a>(
         &self,
         examples: impl Into<Texts<'a>>,
@@ -170,7 +171,8 @@ impl Find {
     }
 }
 
-/// One row of each invention among the examples, and of a sample of the others.
+/// One row of each invention among the examples and among a sample of the candidates, with no text
+/// twice. Plain strings bring no inventions, and the two sides share none.
 fn distinct<'a>(examples: &Texts<'a>, candidates: &Texts<'a>, seed: u64) -> (Texts<'a>, Texts<'a>) {
     let text = |texts: &Texts<'a>, row| match texts.text(row, Field::Abstract, Field::Abstract) {
         "" => texts.text(row, Field::Title, Field::Abstract),
