@@ -3,12 +3,17 @@
 //! A batch touches few of the terms, so only their rows have a gradient and take a step. That keeps
 //! the cost of a batch in proportion to its entries, whatever the size of the vocabulary.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 
 use super::network::{Network, Pass};
 use crate::numeric::perceptron::AdamStep;
 use crate::numeric::rows::Rows;
 use crate::numeric::simd::{Lanes, add_scaled, dot};
+
+/// Rows whose weights and moments are fetched together.
+const FETCHED: usize = 1024;
 
 /// The gradient of the current batch, and Adam's memory of the earlier ones.
 pub struct Descent {
@@ -51,6 +56,22 @@ impl Layer {
         }
         self.touched = touched as usize;
     }
+
+    /// Brings into the cache what a step needs for `slots`. A large vocabulary does not fit there,
+    /// and this loop, unlike the step's, is so short that its misses overlap.
+    #[inline(always)]
+    fn fetch(&self, weights: &Rows, slots: Range<usize>) {
+        let mut bits = 0;
+        for &input in &self.input_of_slot[slots] {
+            let first = input as usize * weights.stride();
+            let [mean, square] = &self.moments[first];
+            bits |= [&weights.vectors()[first], mean, square]
+                .iter()
+                .fold(0, |bits, lanes| bits | lanes.0[0].to_bits());
+            bits |= self.last_step[input as usize];
+        }
+        std::hint::black_box(bits);
+    }
 }
 
 impl Descent {
@@ -85,7 +106,11 @@ impl Descent {
         self.steps = self.steps.wrapping_add(1);
         for (layer, weights) in self.layers.iter_mut().zip(&mut network.layers) {
             let (bias, stride) = (weights.len() - 1, weights.stride());
-            for slot in 1..std::mem::take(&mut layer.touched) + 1 {
+            let end = std::mem::take(&mut layer.touched) + 1;
+            for slot in 1..end {
+                if slot % FETCHED == 1 {
+                    layer.fetch(weights, slot..end.min(slot + FETCHED));
+                }
                 let input = layer.input_of_slot[slot] as usize;
                 layer.slot_of_input[input] = 0;
                 let last = std::mem::replace(&mut layer.last_step[input], self.steps);
