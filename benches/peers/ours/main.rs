@@ -11,6 +11,7 @@ mod topics;
 
 mod classify;
 mod find;
+mod alignment_search;
 mod grow;
 mod mlp;
 mod phrases;
@@ -45,6 +46,7 @@ fn main() -> job::Outcome<()> {
         "svm" => svm::run(&job),
         "classify" => classify::run(&job),
         "mlp" => mlp::run(&job),
+        "alignment-search" => alignment_search::run(&job),
         "grow" => grow::run(&job),
         "phrase-quality" => phrases::quality(&job),
         "phrase-search" => phrases::search(&job),
