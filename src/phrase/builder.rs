@@ -2,10 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::grouping::Spellings;
-use super::lists::{Interner, Lists};
-use super::patents::{Patent, PatentsBuilder, Record, distinct};
+use super::patents::{Patent, PatentsBuilder, Record};
 use super::rake::{Language, Runs};
+use super::spellings::Collector;
 use super::{PhraseIndex, Rake};
 use crate::corpus::{ClassLevel, fingerprints};
 use crate::error::ensure;
@@ -24,9 +23,8 @@ pub struct PhraseIndexBuilder {
     rake: Rake,
     level: ClassLevel,
     patents: PatentsBuilder,
-    spellings: Interner,
-    languages: Vec<Language>,
-    spellings_of_patent: Lists,
+    phrases: Collector,
+    words: Collector,
 }
 
 impl Default for PhraseIndexBuilder {
@@ -43,9 +41,8 @@ impl PhraseIndexBuilder {
             rake,
             level,
             patents: PatentsBuilder::default(),
-            spellings: Interner::default(),
-            languages: Vec::new(),
-            spellings_of_patent: Lists::default(),
+            phrases: Collector::default(),
+            words: Collector::default(),
         }
     }
 
@@ -73,22 +70,12 @@ impl PhraseIndexBuilder {
             "built with other settings",
             "built with this builder's",
         )?;
-        let Spellings { texts, languages, patents } = &other.spellings;
-        let spellings_of_patent = Lists::inverted(
-            other.patents.len(),
-            patents.iter().map(|patents| patents.iter().copied()),
+        let add = |patent| self.patents.add(&other.patents.record(patent), self.level);
+        let is_new: Vec<_> = (0..other.patents.len()).map(add).collect();
+        rayon::join(
+            || self.phrases.merge(&other.spellings, &is_new),
+            || self.words.merge(&other.word_spellings, &is_new),
         );
-        let mut numbers = Vec::new();
-        for (patent, spellings) in spellings_of_patent.iter().enumerate() {
-            if self.patents.add(&other.patents.record(patent), self.level) {
-                numbers.extend(
-                    spellings
-                        .iter()
-                        .map(|&old| self.number(texts.get(old as usize), languages[old as usize])),
-                );
-                self.spellings_of_patent.push(distinct(&mut numbers));
-            }
-        }
         Ok(())
     }
 
@@ -100,13 +87,12 @@ impl PhraseIndexBuilder {
     /// [`build`](Self::build), reporting to `context`.
     pub fn build_with(self, context: &Context) -> Result<PhraseIndex> {
         let patents = self.patents.finish();
-        let pairs = patents.classes.iter().zip(self.spellings_of_patent.iter());
+        let pairs = patents.classes.iter().zip(self.phrases.of_patent.iter());
         let usable =
             pairs.filter(|(classes, spellings)| !classes.is_empty() && !spellings.is_empty());
         ensure::enough("documents with both text and class codes (CPC or IPC)", usable.count(), 1)?;
-        let spellings =
-            Spellings::sorted(self.spellings.strings, &self.languages, self.spellings_of_patent);
-        PhraseIndex::new(self.rake, self.level, patents, spellings, context)
+        let (phrases, words) = rayon::join(|| self.phrases.finish(), || self.words.finish());
+        PhraseIndex::new(self.rake, self.level, patents, phrases, words, context)
     }
 
     fn add_batch(&mut self, documents: &[Document]) -> Result<()> {
@@ -119,36 +105,43 @@ impl PhraseIndexBuilder {
             runs.push((!texts.is_empty()).then(|| self.rake.runs(texts, language)).transpose()?);
         }
         let mut next_row = [0; Language::ALL.len()];
-        let (mut spelling, mut numbers) = (String::new(), Vec::new());
+        let mut new = Vec::new();
         for (language, record) in records {
-            let row = next_row[language as usize];
-            next_row[language as usize] += 1;
-            if let Some(runs) = &runs[language as usize]
-                && self.patents.add(&record, self.level)
-            {
-                for run in runs.of(row) {
-                    runs.spell(run, &mut spelling);
-                    numbers.push(self.number(&spelling, language));
-                }
-                self.spellings_of_patent.push(distinct(&mut numbers));
+            let row = &mut next_row[language as usize];
+            if self.patents.add(&record, self.level) {
+                new.extend(runs[language as usize].as_ref().map(|runs| (language, runs, *row)));
             }
+            *row += 1;
         }
+        rayon::join(
+            || collect_phrases(&new, &mut self.phrases),
+            || collect_words(&new, &mut self.words),
+        );
         // Far enough below the range of a `u32` that one batch cannot pass it.
-        ensure::limit(
-            "the number of phrases or patents",
-            self.languages.len().max(self.spellings_of_patent.len()),
-            1 << 30,
-        )
+        let most = self.phrases.len().max(self.words.len()).max(self.words.of_patent.len());
+        ensure::limit("the number of phrases, words or patents", most, 1 << 30)
     }
+}
 
-    fn number(&mut self, spelling: &str, language: Language) -> u32 {
-        let number = self.spellings.number(spelling);
-        match self.languages.get_mut(number as usize) {
-            // Not whichever came first: the order of the patents must not matter.
-            Some(known) => *known = language.min(*known),
-            None => self.languages.push(language),
+/// A patent's language, the runs of that language's patents, and its row among them.
+type Analyzed<'a> = (Language, &'a Runs, usize);
+
+fn collect_phrases(patents: &[Analyzed<'_>], phrases: &mut Collector) {
+    let mut spelling = String::new();
+    for &(language, runs, row) in patents {
+        for run in runs.of(row) {
+            runs.spell(run, &mut spelling);
+            phrases.add(&spelling, language);
         }
-        number
+        phrases.end_patent();
+    }
+}
+
+/// Words outside any phrase count too: a verb says as much of a patent's class as a noun.
+fn collect_words(patents: &[Analyzed<'_>], words: &mut Collector) {
+    for &(language, Runs { terms, .. }, row) in patents {
+        terms.document(row).iter().for_each(|word| words.add(terms.term(word.id()), language));
+        words.end_patent();
     }
 }
 

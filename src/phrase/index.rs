@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::grouping::{Phrases, Spellings};
-use super::lists::Strings;
+use super::grouping::Phrases;
 use super::nearest::Vectors;
 use super::patents::Patents;
+use super::spellings::Spellings;
 use super::words::Words;
 use super::{PhraseIndexBuilder, Rake};
 use crate::corpus::{ClassCode, ClassLevel};
@@ -30,15 +29,19 @@ pub(super) struct Contents {
     pub spellings: Spellings,
     pub phrases: Phrases,
     pub vectors: Vectors,
+    pub word_spellings: Spellings,
     pub words: Words,
 }
 
 impl Check for Contents {
     fn check(&self) -> Result<()> {
-        let Self { patents, spellings, phrases, vectors, words, .. } = self;
+        let Self { patents, spellings, phrases, vectors, word_spellings, words, .. } = self;
         ensure::valid(patents.is_whole(), "a phrase index's patents do not fit together")?;
         let spelled = spellings.is_whole(patents.len()) && phrases.is_whole(spellings.texts.len());
-        ensure::valid(spelled, "a phrase index's phrases do not fit its patents")?;
+        ensure::valid(
+            spelled && word_spellings.is_whole(patents.len()),
+            "a phrase index's phrases do not fit its patents",
+        )?;
         let classes = patents.codes.len();
         ensure::valid(
             vectors.fits(phrases.len(), classes) && words.fits(classes),
@@ -57,18 +60,12 @@ impl PhraseIndex {
         level: ClassLevel,
         patents: Patents,
         spellings: Spellings,
+        word_spellings: Spellings,
         context: &Context,
     ) -> Result<Self> {
         let step = |done| context.step("embedding phrases", done, 3);
         step(0)?;
-        let (words, words_of_spelling) = spellings.words();
-        let word_keys: Vec<_> =
-            words.par_iter().map(|(word, language)| language.word_key(word)).collect();
-        let key = |words: &[u32]| {
-            words.iter().map(|&word| &*word_keys[word as usize]).collect::<Vec<_>>().join(" ")
-        };
-        let phrases =
-            Phrases::new(&spellings, &words_of_spelling.iter().map(key).collect::<Strings>());
+        let phrases = Phrases::new(&spellings);
         step(1)?;
         let vectors = Vectors::new(&spellings.count_classes(
             &phrases.spellings,
@@ -76,10 +73,18 @@ impl PhraseIndex {
             patents.codes.len(),
         ));
         step(2)?;
-        let words: Vec<_> = words.iter().map(|(word, _)| word.as_str()).collect();
-        let words = Words::new(&words, &words_of_spelling, &spellings, &patents);
+        let words = Words::new(&word_spellings, &patents);
         step(3)?;
-        Ok(Self(Checked(Contents { rake, level, patents, spellings, phrases, vectors, words })))
+        Ok(Self(Checked(Contents {
+            rake,
+            level,
+            patents,
+            spellings,
+            phrases,
+            vectors,
+            word_spellings,
+            words,
+        })))
     }
 
     /// A builder that holds this index's patents, for adding new ones without their text.

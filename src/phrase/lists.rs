@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// Numbered lists of numbers.
@@ -82,6 +83,20 @@ impl Strings {
     pub fn push(&mut self, string: &str) {
         self.text.push_str(string);
         self.ends.push(self.text.len());
+    }
+
+    /// The numbers of the strings, in alphabetical order.
+    pub fn alphabetical(&self) -> Vec<u32> {
+        // Most comparisons are settled by the first bytes, without a look at the text.
+        let prefix = |string: &str| {
+            u64::from_be_bytes(std::array::from_fn(|at| {
+                string.as_bytes().get(at).copied().unwrap_or(0)
+            }))
+        };
+        let mut order: Vec<_> = self.iter().map(prefix).zip(0_u32..).collect();
+        let text = |number: u32| (self.get(number as usize), number);
+        order.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| text(a.1).cmp(&text(b.1))));
+        order.into_iter().map(|(_, number)| number).collect()
     }
 
     /// In sorted strings, the first for which `before` fails.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::nearest::cosine_of;
-use super::rake::words_of;
+use super::rake::{Language, words_of};
 use super::words::{ClassVector, Cooccurrence, stem};
 use super::{Phrase, PhraseIndex};
 use crate::corpus::{ClassCode, ClassLevel};
@@ -19,7 +19,7 @@ const HEAD_SHARE: f32 = 0.08;
 /// How far a suggestion discounts large classes, which every word has some patents in.
 const SIZE_DISCOUNT: f32 = 0.3;
 
-static STOP_WORDS: LazyLock<StopWords> = LazyLock::new(StopWords::english);
+static STOP_WORDS: LazyLock<StopWords> = LazyLock::new(|| Language::English.stop_words());
 
 impl PhraseIndex {
     /// The phrases nearest to `text` by cosine, exactly. `ranks` is the page, such as `0..50`.

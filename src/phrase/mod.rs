@@ -24,6 +24,7 @@ mod meaning;
 mod nearest;
 mod patents;
 mod rake;
+mod spellings;
 mod titles;
 mod trend;
 mod usage;

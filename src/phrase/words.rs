@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::grouping::{Spellings, alphabetical};
 use super::lists::{Lists, Strings};
 use super::patents::Patents;
+use super::spellings::Spellings;
 use crate::corpus::{ClassCode, ClassLevel};
 use crate::numeric::row_sums::RowSums;
 use crate::text::Normalizer;
@@ -56,24 +56,17 @@ impl ClassVector {
 }
 
 impl Words {
-    /// `words_of_spelling` numbers `words`.
-    pub fn new(
-        words: &[&str],
-        words_of_spelling: &Lists,
-        spellings: &Spellings,
-        patents: &Patents,
-    ) -> Self {
-        let stem_of_word: Strings =
-            words.par_iter().map(|word| stem(word)).collect::<Vec<_>>().into_iter().collect();
-        let (mut stems, mut numbers) = (Strings::default(), vec![0; words.len()]);
+    pub fn new(spellings: &Spellings, patents: &Patents) -> Self {
+        let stem_of = |word| stem(spellings.texts.get(word));
+        let stem_of_word = Strings::from_iter(
+            (0..spellings.texts.len()).into_par_iter().map(stem_of).collect::<Vec<_>>(),
+        );
+        let (mut stems, mut spellings_of_stem) = (Strings::default(), Lists::default());
         let text = |word: u32| stem_of_word.get(word as usize);
-        for same in alphabetical(&stem_of_word).chunk_by(|&a, &b| text(a) == text(b)) {
-            same.iter().for_each(|&word| numbers[word as usize] = stems.len() as u32);
+        for same in stem_of_word.alphabetical().chunk_by(|&a, &b| text(a) == text(b)) {
             stems.push(text(same[0]));
+            spellings_of_stem.push(same.iter().copied());
         }
-        let stems_of_spelling =
-            words_of_spelling.iter().map(|words| words.iter().map(|&word| numbers[word as usize]));
-        let spellings_of_stem = Lists::inverted(stems.len(), stems_of_spelling);
 
         let lineages = patents.lineages();
         let mut class_sizes = vec![0; patents.codes.len() + 1];

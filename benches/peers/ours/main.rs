@@ -9,9 +9,9 @@ mod neighbours;
 mod text;
 mod topics;
 
+mod alignment_search;
 mod classify;
 mod find;
-mod alignment_search;
 mod grow;
 mod mlp;
 mod phrases;

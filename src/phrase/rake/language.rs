@@ -1,6 +1,7 @@
 //! What phrase extraction needs to know of a language.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,18 @@ const NOUNS_IN_ING: [&str; 44] = [
     "molding", "moulding", "opening", "packing", "parking", "piping", "railing", "ring", "setting",
     "siding", "spacing", "spring", "string", "thing", "timing", "tubing", "winding", "wing",
 ];
+
+static FILLERS: LazyLock<StopWords> =
+    LazyLock::new(|| include_str!("fillers.txt").split_whitespace().collect());
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Any,
+    /// It may modify ("a heated bed"), but at the end it starts a clause ("a valve seated in").
+    Participle,
+    /// A verb or adverb of drafting, which ends a phrase.
+    Filler,
+}
 
 /// The languages of European patents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -61,21 +74,25 @@ impl Language {
 
     pub fn stop_words(self) -> StopWords {
         match self {
-            Self::English => StopWords::english()
-                .with(StopWords::patents().iter())
-                .with(include_str!("fillers.txt").split_whitespace()),
+            Self::English => StopWords::english().with(StopWords::patents().iter()),
             Self::German => StopWords::german(),
             Self::French => StopWords::french(),
         }
     }
 
-    /// Whether a word is a participle that starts a new clause, as in "a valve seated in".
-    pub fn is_participle(self, word: &str) -> bool {
-        self == Self::English
-            && word.len() > 4
-            && word.ends_with("ed")
-            && Lemmatizer.normalize(word, Some(Verb)) != word
-            && !word.ends_with("eed")
+    /// The part that a word, if it is no stop word, can play in a phrase.
+    pub fn role(self, word: &str) -> Role {
+        let is_participle = || {
+            word.len() > 4
+                && word.ends_with("ed")
+                && !word.ends_with("eed")
+                && Lemmatizer.normalize(word, Some(Verb)) != word
+        };
+        match self {
+            Self::English if FILLERS.contains(word) => Role::Filler,
+            Self::English if is_participle() => Role::Participle,
+            _ => Role::Any,
+        }
     }
 
     /// What the forms of a word have in common.

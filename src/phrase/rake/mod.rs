@@ -12,6 +12,7 @@ use crate::error::ensure;
 use crate::text::tokenize::PatentTokenizer;
 use crate::text::{Analyzer, Numbers, Occurrence, StopWords, Terms, Texts};
 pub(super) use language::Language;
+use language::Role;
 
 /// Finds key phrases: the runs of words between punctuation and stop words.
 ///
@@ -102,9 +103,8 @@ impl Rake {
         let stop_words = language.stop_words().with(self.more_stop_words.iter());
         let analyzer = Analyzer::new(PatentTokenizer).stop_words(stop_words).numbers(self.numbers);
         let terms = analyzer.min_length(2).analyze(texts)?;
-        let is_participle =
-            (0..terms.distinct()).map(|id| language.is_participle(terms.term(id))).collect();
-        Ok(Runs { terms, is_participle, max_words: self.max_words })
+        let roles = (0..terms.distinct()).map(|id| language.role(terms.term(id))).collect();
+        Ok(Runs { terms, roles, max_words: self.max_words })
     }
 }
 
@@ -115,8 +115,8 @@ pub(super) fn words_of(text: &str) -> Vec<String> {
 }
 
 pub(super) struct Runs {
-    terms: Terms,
-    is_participle: Vec<bool>,
+    pub terms: Terms,
+    roles: Vec<Role>,
     max_words: usize,
 }
 
@@ -125,8 +125,10 @@ impl Runs {
         let words = Field::ALL.into_iter().map(move |field| self.terms.field(row, field));
         let runs = words
             .flat_map(|words| words.chunk_by(|_, next| !next.after_break() && !next.after_gap()));
-        let trimmed = runs.filter_map(|run| {
-            Some(&run[..=run.iter().rposition(|word| !self.is_participle[word.id()])?])
+        let role = |word: &Occurrence| self.roles[word.id()];
+        let runs = runs.flat_map(move |run| run.split(move |word| role(word) == Role::Filler));
+        let trimmed = runs.filter_map(move |run| {
+            Some(&run[..=run.iter().rposition(|word| role(word) == Role::Any)?])
         });
         trimmed.filter(|run| run.len() <= self.max_words)
     }
