@@ -1,9 +1,8 @@
 //! What shows that two records describe one invention.
 
-use std::hash::{BuildHasher, Hasher};
 use std::num::NonZeroU64;
 
-use foldhash::quality::FixedState;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Document;
 
@@ -62,18 +61,14 @@ pub fn is_placeholder(text: &str) -> bool {
     }
 }
 
-/// Ignores the case of ASCII letters.
+/// Ignores the case of ASCII letters. Phrase indexes store these hashes, so they must never change.
 fn hash(texts: &[&str]) -> Option<NonZeroU64> {
-    let mut hasher = FixedState::default().build_hasher();
-    let mut buffer = [0; 512];
-    for text in texts {
-        hasher.write_usize(text.len());
-        for chunk in text.as_bytes().chunks(buffer.len()) {
-            let lower = &mut buffer[..chunk.len()];
-            lower.copy_from_slice(chunk);
-            lower.make_ascii_lowercase();
-            hasher.write(lower);
-        }
+    let (mut hash, mut buffer) = (0, [0; 1024]);
+    for chunk in texts.iter().flat_map(|text| text.as_bytes().chunks(1024)) {
+        let lower = &mut buffer[..chunk.len()];
+        lower.copy_from_slice(chunk);
+        lower.make_ascii_lowercase();
+        hash = xxh3_64_with_seed(lower, hash);
     }
-    NonZeroU64::new(hasher.finish())
+    NonZeroU64::new(hash)
 }

@@ -12,10 +12,11 @@ pub use class::{ClassCode, ClassLevel};
 pub use date::Date;
 pub use document::{Applicant, Document, Field};
 pub use filter::Filter;
+pub(crate) use fingerprint::fingerprints;
 pub use invention::Inventions;
 pub use reading::{FileReport, Problem, ReadingReport};
 #[cfg(feature = "read")]
-pub(crate) use {document::is_country, fingerprint::fingerprints, fingerprint::is_placeholder};
+pub(crate) use {document::is_country, fingerprint::is_placeholder};
 
 /// Documents in the order they were read, grouped into inventions.
 ///

@@ -189,3 +189,34 @@ impl<'de> Deserialize<'de> for Index {
         Checked::deserialize(deserializer).map(|Checked(stored)| Self::lay_out(stored))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use ndarray::Array2;
+
+    use super::*;
+    use crate::numeric::random::mix;
+    use crate::numeric::simd::testing::same_at_every_level;
+    use crate::vectorize::TermMatrix;
+
+    #[test]
+    fn every_measure_has_the_same_bits_at_every_level() {
+        // More terms than dense columns, and more postings than one queue holds.
+        let dense = Array2::from_shape_fn((150, 130), |(row, column)| {
+            ((mix((row * 130 + column) as u64) % 100) as f32 - 40.0).max(0.0).sqrt()
+        });
+        let rows = dense.outer_iter().map(|row| row.into_iter().copied().enumerate());
+        let sparse = TermMatrix::from_rows(130, rows).unwrap();
+        let search = |vectors: Vectors<'_>, measure| {
+            same_at_every_level(|| {
+                Index::new(vectors, measure).unwrap().all_pairs(&Search::top(3)).unwrap()
+            })
+        };
+        search((&dense).into(), Measure::JensenShannon);
+        for measure in [Measure::Cosine, Measure::Euclidean] {
+            let (a, b) = (search((&dense).into(), measure), search((&sparse).into(), measure));
+            let mut pairs = a.iter().flatten().zip(b.iter().flatten());
+            assert!(pairs.all(|(a, b)| (a.score() / b.score() - 1.0).abs() < 1e-4));
+        }
+    }
+}

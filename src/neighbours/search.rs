@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::best::Best;
 use super::scorer::Scorer;
 use crate::error::ensure;
+use crate::numeric::row_sums::set_bits;
 use crate::numeric::simd::{LANES, Lanes, vectorized};
 use crate::{Context, Result};
 
@@ -117,12 +118,6 @@ fn scan(
             visit(group * GROUP * LANES + place, closeness[at].0[lane], floors);
         }
     });
-}
-
-#[inline(always)]
-fn set_bits(bits: u64) -> impl Iterator<Item = usize> {
-    let rests = std::iter::successors(Some(bits), |&rest| Some(rest & rest.wrapping_sub(1)));
-    rests.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
 impl fmt::Debug for Search<'_> {

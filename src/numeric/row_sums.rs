@@ -1,5 +1,7 @@
 //! Adding up one sparse row after another.
 
+use std::mem::take;
+
 /// A two-level bitmap lists its columns in order, which is cheaper than a sort.
 pub struct RowSums {
     sums: Vec<f32>,
@@ -29,19 +31,18 @@ impl RowSums {
     #[inline]
     pub fn drain(&mut self, mut visit: impl FnMut(u32, f32)) {
         for (group, words) in self.used_words.iter_mut().enumerate() {
-            for word in take_bits(words).map(|bit| group * 64 + bit) {
-                for column in take_bits(&mut self.used[word]).map(|bit| word * 64 + bit) {
-                    visit(column as u32, std::mem::take(&mut self.sums[column]));
+            for word in set_bits(take(words)).map(|bit| group * 64 + bit) {
+                for column in set_bits(take(&mut self.used[word])).map(|bit| word * 64 + bit) {
+                    visit(column as u32, take(&mut self.sums[column]));
                 }
             }
         }
     }
 }
 
-/// Clears `word`, and lists the bits that were set.
-#[inline]
-fn take_bits(word: &mut u64) -> impl Iterator<Item = usize> + use<> {
-    let mut bits = std::mem::take(word);
+/// The places of the bits that are set, rising.
+#[inline(always)]
+pub fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
         bits &= bits - 1;

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lists {
     ends: Vec<usize>,
+    #[serde(with = "little_endian")]
     items: Vec<u32>,
 }
 
@@ -151,6 +152,31 @@ impl Interner {
             (self.strings.len() as u32 - 1, hash)
         };
         entry.or_insert_with(add).get().0
+    }
+}
+
+/// Hundreds of millions of numbers load several times faster as bytes than one by one.
+mod little_endian {
+    use std::borrow::Cow;
+
+    use rayon::prelude::*;
+    use serde::{Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(numbers: &[u32], serializer: S) -> Result<S::Ok, S::Error> {
+        let bytes: Vec<_> = numbers.iter().map(|number| number.to_le_bytes()).collect();
+        serializer.serialize_bytes(bytes.as_flattened())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u32>, D::Error> {
+        let bytes: Cow<'_, [u8]> = serde_bytes::deserialize(deserializer)?;
+        Ok(bytes
+            .as_chunks()
+            .0
+            .par_iter()
+            .with_min_len(1 << 16)
+            .copied()
+            .map(u32::from_le_bytes)
+            .collect())
     }
 }
 

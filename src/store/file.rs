@@ -6,6 +6,7 @@ use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 
+use super::stage::decode;
 use super::{Saved, Stage};
 use crate::{Error, Result};
 
@@ -31,9 +32,7 @@ impl Stage {
         }
         bytes.clear();
         file.read_to_end(&mut bytes).map_err(Error::io(path))?;
-        let stage = parse(&bytes);
-        drop(bytes);
-        stage.and_then(|stage| stage.open()).map_err(|error| unloadable(error.to_string()))
+        open(&bytes).map_err(|error| unloadable(error.to_string()))
     }
 }
 
@@ -47,7 +46,8 @@ pub(crate) fn write_atomically(path: &Path, parts: &[&[u8]]) -> Result<()> {
     write().map_err(Error::io(path))
 }
 
-fn parse(bytes: &[u8]) -> Result<Stage> {
+/// `bytes` follow the magic number.
+fn open<T: Saved>(bytes: &[u8]) -> Result<T> {
     const DAMAGED: Error =
         Error::Invalid { what: "the file is truncated or altered (its checksum does not match)" };
     let (version, rest) = bytes.split_first_chunk().ok_or(DAMAGED)?;
@@ -63,5 +63,7 @@ fn parse(bytes: &[u8]) -> Result<Stage> {
     if found == 0 || crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
         return Err(DAMAGED);
     }
-    postcard::from_bytes(body).map_err(|_| DAMAGED)
+    // A stage's fields, borrowed, since a copy of a large index would double the time.
+    let (name, version, stored) = postcard::from_bytes(body).map_err(|_| DAMAGED)?;
+    decode(name, version, stored)
 }

@@ -32,20 +32,7 @@ impl Stage {
     }
 
     pub(crate) fn open<T: Saved>(&self) -> Result<T> {
-        if self.name != T::NAME {
-            return Err(Error::WrongStage { expected: T::NAME, found: self.name.clone() });
-        }
-        if self.version > T::VERSION {
-            return Err(Error::Newer {
-                what: self.name.clone(),
-                found: self.version,
-                supported: T::VERSION,
-            });
-        }
-        let (value, rest) =
-            with_cause("it cannot be decoded", || postcard::take_from_bytes(&self.bytes))?;
-        ensure::valid(rest.is_empty(), "bytes follow its end")?;
-        Ok(value)
+        decode(&self.name, self.version, &self.bytes)
     }
 
     /// The error for a name that this release has no stage for.
@@ -69,6 +56,18 @@ impl Stage {
         open(&Self::deserialize(deserializer)?)
             .map_err(|error| serde::de::Error::custom(carry(error)))
     }
+}
+
+pub(super) fn decode<T: Saved>(name: &str, version: u32, bytes: &[u8]) -> Result<T> {
+    if name != T::NAME {
+        return Err(Error::WrongStage { expected: T::NAME, found: name.to_owned() });
+    }
+    if version > T::VERSION {
+        return Err(Error::Newer { what: name.to_owned(), found: version, supported: T::VERSION });
+    }
+    let (value, rest) = with_cause("it cannot be decoded", || postcard::take_from_bytes(bytes))?;
+    ensure::valid(rest.is_empty(), "bytes follow its end")?;
+    Ok(value)
 }
 
 /// Implements serde for a newtype around `Arc<dyn Trait>`, given the built-in types to load.

@@ -12,12 +12,12 @@ from typing import Any
 
 import nltk
 import numpy as np
-from bench import THREADS, Bench, Result, read_records, text_of
 from joblib import Parallel, delayed
 from numpy.typing import NDArray
 from sklearn.decomposition import NMF, LatentDirichletAllocation
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
+from bench import THREADS, Bench, Result, read_records, text_of
 from jobs._references import require_nltk_data, spacy_english
 
 DRAFTING = "system method embodiment invention disclosure claim provide describe include".split()
@@ -58,8 +58,14 @@ def analyze(texts: list[str], language: Any) -> list[Analyzed]:
     tagged = language.pipe(texts, disable=["parser"], n_process=THREADS, batch_size=128)
     lemmas = [[t.lemma_.lower() for t in text if t.is_alpha and t.lower_ not in stop] for text in tagged]
     analyzed = [counted(str, lemmas)]
-    words = [[w for w in map(str.lower, nltk.word_tokenize(t)) if w.isalpha() and w not in stop] for t in texts]
-    wordnet, snowball, porter = nltk.WordNetLemmatizer(), nltk.SnowballStemmer("english"), nltk.PorterStemmer()
+    words = [
+        [w for w in map(str.lower, nltk.word_tokenize(t)) if w.isalpha() and w not in stop] for t in texts
+    ]
+    wordnet, snowball, porter = (
+        nltk.WordNetLemmatizer(),
+        nltk.SnowballStemmer("english"),
+        nltk.PorterStemmer(),
+    )
     for normalize in map(functools.cache, (wordnet.lemmatize, snowball.stem, porter.stem)):
         analyzed.append(counted(normalize, [list(map(normalize, text)) for text in words]))
     return analyzed

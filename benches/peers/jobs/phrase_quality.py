@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from bench import Bench, Result, read_records, stemming_analyzer, text_of
 from scipy.stats import spearmanr
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
+
+from bench import Bench, Result, read_records, stemming_analyzer, text_of
 
 
 def run(bench: Bench) -> Iterator[Result]:

@@ -4,9 +4,10 @@ import time
 from collections.abc import Iterator
 
 import numpy as np
-from bench import Bench, Result, read_matrix
 from scipy import sparse
 from sklearn.preprocessing import normalize
+
+from bench import Bench, Result, read_matrix
 
 PERCENTILES = {"median": 50, "99th percentile": 99}
 

@@ -12,8 +12,9 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 import pandas as pd
-from bench import Bench, Record, Result, read_records
 from lxml import etree
+
+from bench import Bench, Record, Result, read_records
 
 SIZE = 500_000_000
 KEYS = ["id", "title", "abstract", "cpc", "date", "applicants"]

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from bench import Bench, Result, stemming_analyzer
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
+
+from bench import Bench, Result, stemming_analyzer
 
 
 def run(bench: Bench) -> Iterator[Result]:

@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::job::{Job, Outcome};
 
 /// How often a word gets a new ending. It keeps the vocabulary and the phrases growing.
-const COINAGE: f64 = 0.015;
+const COINAGE: f64 = 0.03;
 
 /// Writes `documents` records to `out`. Each joins the first half of a real text to the second half
 /// of another from its subclass, and has the class codes of the one and the main code of the other.
