@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use common::{Common, Outcome};
 use patlas::Context;
-use patlas::report::tables;
+use patlas::report::{pages, tables};
 use patlas::workflow::align::{Align, Search, SearchSpace};
 
 /// Finds the topics of labelled patents, and scores how well they agree with the labels.
@@ -48,5 +48,6 @@ fn align(arguments: &Arguments, context: &Context) -> Outcome<String> {
     };
     common.write_tables(|| tables::align(&aligned, &corpus))?;
     common.write("summary.json", || Ok(tables::align_summary(&aligned)))?;
+    common.write_report(|| pages::align(&aligned, &corpus, common.seed))?;
     Ok(aligned.to_string())
 }

@@ -13,9 +13,9 @@ use clap::Parser;
 use common::{Common, Outcome};
 use patlas::mlp::Search;
 use patlas::prelude::*;
-use patlas::report::tables::classify as tables;
+use patlas::report::{pages, tables};
 use patlas::sample;
-use patlas::workflow::classify::{Classifier, Classify, Rater};
+use patlas::workflow::classify::{Classifier, Classify, Prediction, Rater};
 
 /// Learn a classifier from labelled patents, and label the patents of FILE with it.
 ///
@@ -47,7 +47,7 @@ struct Arguments {
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
     arguments.common.run(|context| match &arguments.load {
-        Some(path) => arguments.label(&Classifier::load(path)?, context),
+        Some(path) => arguments.apply(&Classifier::load(path)?, context),
         None => arguments.learn(context),
     })
 }
@@ -68,16 +68,21 @@ impl Arguments {
         let result = recipe.run_with(&training, context)?;
         let classifier = &result.classifier;
         self.save.iter().try_for_each(|path| classifier.save(path))?;
-        common.write_tables(|| tables::assessment(&training, &result))?;
+        common.write_tables(|| tables::classify(&training, &result))?;
         let mut text = format!("{result}\n");
         if self.compare {
             text += &self.compare(&recipe, &training, context)?;
         }
         if self.train.is_some() && !common.files.is_empty() {
-            return Ok(text + &self.label(classifier, context)?);
+            let (corpus, predictions) = self.label(classifier, context)?;
+            let applied = Some((&corpus, &predictions[..]));
+            common.write_report(|| pages::classify(&result, &training, applied))?;
+            return Ok(text + &classifier.tally(&predictions).to_string());
         }
-        common
-            .write_tables(|| vec![tables::documents(&training, classifier, &result.predictions)])?;
+        common.write_report(|| pages::classify(&result, &training, None))?;
+        common.write_tables(|| {
+            vec![tables::classify_documents(&training, classifier, &result.predictions)]
+        })?;
         Ok(text)
     }
 
@@ -88,14 +93,26 @@ impl Arguments {
             raters.push(Rater::by_id(path.display().to_string(), training, &rated)?);
         }
         let comparison = recipe.compare(training, &raters, context)?;
-        self.common.write_tables(|| tables::comparison(&comparison))?;
+        self.common.write_tables(|| tables::classify_comparison(&comparison))?;
         Ok(format!("{comparison}\n"))
     }
 
-    fn label(&self, classifier: &Classifier, context: &Context) -> Outcome<String> {
+    fn apply(&self, classifier: &Classifier, context: &Context) -> Outcome<String> {
+        let (corpus, predictions) = self.label(classifier, context)?;
+        self.common
+            .write_report(|| pages::classify_documents(&corpus, classifier, &predictions))?;
+        Ok(classifier.tally(&predictions).to_string())
+    }
+
+    fn label(
+        &self,
+        classifier: &Classifier,
+        context: &Context,
+    ) -> Outcome<(Corpus, Vec<Option<Prediction>>)> {
         let corpus = self.common.corpus(sample::product_or_process)?;
         let predictions = classifier.predict_with(&corpus, context)?;
-        self.common.write_tables(|| vec![tables::documents(&corpus, classifier, &predictions)])?;
-        Ok(classifier.tally(&predictions).to_string())
+        self.common
+            .write_tables(|| vec![tables::classify_documents(&corpus, classifier, &predictions)])?;
+        Ok((corpus, predictions))
     }
 }

@@ -10,7 +10,7 @@ use clap::Parser;
 use common::{Common, Outcome};
 use patlas::corpus::{Date, Filter};
 use patlas::prelude::*;
-use patlas::report::tables;
+use patlas::report::{pages, tables};
 use patlas::svm::OneClassSvm;
 use patlas::text::Texts;
 use patlas::workflow::find::{Find, FittedFind, Found, Keep, Method};
@@ -92,6 +92,7 @@ fn main() -> ExitCode {
             found.keep(&topics, flags.share.map_or(Keep::Dominant, Keep::Share))?;
         }
         flags.common.write_tables(|| tables::find(&corpus, &found))?;
+        flags.common.write_report(|| pages::find(&found, &corpus))?;
         summary(&corpus, &found)
     })
 }

@@ -2,6 +2,7 @@
 
 mod common;
 
+use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -10,8 +11,9 @@ use common::{Common, Outcome};
 use patlas::corpus::ClassLevel;
 use patlas::phrase::PhraseIndex;
 use patlas::prelude::*;
-use patlas::report::tables;
+use patlas::report::{Explorer, pages, tables};
 use patlas::workflow::phrases::{Glossary, Phrases};
+use tiny_http::{Header, Response, Server};
 
 /// Finds the key phrases of patents, and what else each is called.
 #[derive(Parser)]
@@ -39,14 +41,49 @@ struct Arguments {
     /// Start from a saved index, and add any files to it
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
+    /// Then serve the explorer on this port of 127.0.0.1, or on any free one for 0
+    #[arg(long, value_name = "PORT")]
+    serve: Option<u16>,
 }
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    arguments.common.run(|context| phrases(&arguments, context))
+    let mut served = None;
+    let code = arguments.common.run(|context| {
+        // Before the work, so that a port in use costs no time.
+        let server = arguments.serve.map(listen).transpose()?;
+        let (glossary, text) = phrases(&arguments, context)?;
+        let Some((server, port)) = server else { return Ok(text) };
+        served = Some((server, port, glossary));
+        Ok(format!("{text}\nThe explorer is at http://127.0.0.1:{port}/ until you press Ctrl+C."))
+    });
+    if let Some((server, port, glossary)) = served {
+        serve(&server, &Explorer::new(&glossary, port));
+    }
+    code
 }
 
-fn phrases(arguments: &Arguments, context: &Context) -> Outcome<String> {
+fn listen(port: u16) -> Outcome<(Server, u16)> {
+    let server = Server::http((Ipv4Addr::LOCALHOST, port))
+        .map_err(|error| format!("cannot listen on port {port}: {error}"))?;
+    let port = server.server_addr().to_ip().map_or(port, |address| address.port());
+    Ok((server, port))
+}
+
+fn serve(server: &Server, explorer: &Explorer<'_>) {
+    for request in server.incoming_requests() {
+        let host = request.headers().iter().find(|header| header.field.equiv("Host"));
+        let host = host.map(|header| header.value.as_str());
+        let answer = explorer.respond(request.method().as_str(), request.url(), host);
+        let headers =
+            answer.headers.iter().flat_map(|&(name, value)| Header::from_bytes(name, value));
+        let response = Response::from_data(answer.body).with_status_code(answer.status);
+        // It fails only if the browser has gone, which does not concern the next request.
+        _ = request.respond(headers.fold(response, Response::with_header));
+    }
+}
+
+fn phrases(arguments: &Arguments, context: &Context) -> Outcome<(Glossary, String)> {
     let common = &arguments.common;
     let pairs = arguments
         .pairs
@@ -64,14 +101,16 @@ fn phrases(arguments: &Arguments, context: &Context) -> Outcome<String> {
     let answer =
         arguments.query.as_ref().map(|text| glossary.answer(text, arguments.top)).transpose()?;
     common.write_tables(|| tables::phrases(&glossary, answer.as_ref()))?;
+    common.write_report(|| pages::phrases(&glossary, answer.as_ref(), &corpus, common.seed))?;
+    let mut text = answer.map_or_else(|| glossary.to_string(), |answer| answer.to_string());
     if let Some(pairs) = pairs {
-        let table = tables::phrase_pairs(&glossary, &pairs);
+        let table = tables::phrases_pairs(&glossary, &pairs);
         match &common.out {
             Some(folder) => table.write_in(folder)?,
-            None => return Ok(String::from_utf8_lossy(table.as_csv()).into_owned()),
+            None => text = String::from_utf8_lossy(table.as_csv()).into_owned(),
         }
     }
-    Ok(answer.map_or_else(|| glossary.to_string(), |answer| answer.to_string()))
+    Ok((glossary, text))
 }
 
 fn glossary(arguments: &Arguments, corpus: &Corpus, context: &Context) -> Outcome<Glossary> {

@@ -11,7 +11,7 @@ use common::{Common, Outcome};
 use patlas::corpus::{ClassCode, ClassLevel, Date, Filter};
 use patlas::neighbours::Measure;
 use patlas::prelude::*;
-use patlas::report::tables;
+use patlas::report::{pages, tables};
 use patlas::workflow::analogy::{
     Analogues, Analogy, AnalogyIndex, Method, Scope, View, class_precision,
 };
@@ -115,13 +115,15 @@ impl Arguments {
             (_, Some(id)) => vec![index.like(id, &scope)?],
             _ => index.all_pairs(&scope)?,
         };
-        self.common.write_tables(|| vec![tables::analogy::neighbours(&found)])?;
+        self.common.write_tables(|| vec![tables::analogy(&found)])?;
         let mut text = summary(&found, index.measure())?;
+        let mut study = Vec::new();
         if self.compare {
-            let study = self.analogy().study(&corpus, context)?;
-            self.common.write_tables(|| tables::analogy::study(&study))?;
+            study = self.analogy().study(&corpus, context)?;
+            self.common.write_tables(|| tables::analogy_study(&study))?;
             study.iter().try_for_each(|view| writeln!(text, "{view}"))?;
         }
+        self.common.write_report(|| Ok(pages::analogy(&index, &found, &study, &corpus)))?;
         Ok(text)
     }
 }

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use common::{Common, Outcome};
 use patlas::pipeline::Guide;
-use patlas::report::tables;
+use patlas::report::{pages, tables};
 use patlas::workflow::topics::{Findings, Model, Topics};
 use patlas::{Context, FittedPipeline};
 
@@ -62,6 +62,7 @@ impl Arguments {
         if let Some(file) = &self.save {
             findings.model.save(file)?;
         }
+        self.common.write_report(|| pages::topics(&findings, &corpus, self.common.seed))?;
         Ok(findings.to_string())
     }
 }

@@ -206,7 +206,7 @@ fn precision_and_the_table_follow_the_hits() {
     let index = Analogy::default().fit(&patents()).unwrap();
     let found = index.all_pairs(&Scope::top(1)).unwrap();
     assert_eq!(class_precision(&found, ClassLevel::Subclass), Some(0.6));
-    let table = tables::analogy::neighbours(&found);
+    let table = tables::analogy(&found);
     let csv = String::from_utf8_lossy(table.as_csv());
     assert!(
         csv.starts_with("id,rank,neighbour,score,title,shared_terms\nUS1B2,1,US2B2,0."),

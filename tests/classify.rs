@@ -256,15 +256,15 @@ fn the_comparison_has_the_six_models_of_the_paper_and_kappa() {
 #[cfg(feature = "report")]
 #[test]
 fn the_tables_have_a_row_for_every_record() {
-    use patlas::report::tables::classify::{assessment, documents};
+    use patlas::report::tables::{classify, classify_documents};
 
     let records = [Document::new("=A", "", "A vehicle"), Document::new("B", "", "")];
     let predictions = CATEGORIES.classifier.predict(&records[..]).unwrap();
-    let table = documents(&records, &CATEGORIES.classifier, &predictions);
+    let table = classify_documents(&records, &CATEGORIES.classifier, &predictions);
     let csv = String::from_utf8_lossy(table.as_csv());
     assert!(csv.starts_with("id,label,probability\n'=A,") && csv.ends_with("\nB,,\n"), "{csv}");
 
-    let tables = assessment(&sample::patents(), &CATEGORIES);
+    let tables = classify(&sample::patents(), &CATEGORIES);
     let rows =
         tables.iter().map(|table| String::from_utf8_lossy(table.as_csv()).lines().count() - 1);
     assert_eq!(

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use patlas::read::Reader;
-use patlas::report::Table;
+use patlas::report::{Report, Table};
 use patlas::{Context, Corpus};
 
 pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -63,6 +63,36 @@ impl Common {
     pub fn write_tables(&self, tables: impl FnOnce() -> Vec<Table>) -> Outcome {
         let Some(folder) = &self.out else { return Ok(()) };
         Ok(tables().iter().try_for_each(|table| table.write_in(folder))?)
+    }
+
+    /// Writes report.html, if it is wanted and there is a folder for it.
+    pub fn write_report(&self, report: impl FnOnce() -> patlas::Result<Report>) -> Outcome {
+        let Some(folder) = self.out.as_ref().filter(|_| !self.no_report) else { return Ok(()) };
+        let method = if self.paper { "the paper's" } else { "the default" };
+        let mut report = report()?.setting("Preset", method).setting("Seed", self.seed);
+        if let Some(options) = self.options() {
+            report = report.setting("Options", options);
+        }
+        Ok(report.write_in(folder)?)
+    }
+
+    /// The arguments that shape the result, if any do, with files named without their folders.
+    fn options(&self) -> Option<String> {
+        let mut arguments = std::env::args_os().skip(1).map(PathBuf::from);
+        let mut kept = Vec::new();
+        while let Some(argument) = arguments.next() {
+            let text = argument.to_string_lossy();
+            let (flag, joined) = text.split_once('=').filter(|_| text.starts_with("--")).unzip();
+            if ["--out", "--threads", "--save", "--serve"].contains(&flag.unwrap_or(&text)) {
+                joined.is_none().then(|| arguments.next());
+            } else if !self.files.contains(&argument) {
+                let value = Path::new(joined.unwrap_or(&text));
+                let name = value.file_name().filter(|_| value.is_file());
+                kept.extend(flag.map(str::to_owned));
+                kept.push(name.unwrap_or(value.as_os_str()).display().to_string());
+            }
+        }
+        (!kept.is_empty()).then(|| kept.join(" "))
     }
 
     /// Writes a file of text, if there is a folder for it.

@@ -4,7 +4,7 @@ use crate::report::Table;
 use crate::workflow::analogy::{Analogues, Comparison, ViewStudy};
 
 /// `neighbours.csv`, a row per hit. Free text has the id `query`.
-pub fn neighbours(found: &[Analogues<'_>]) -> Table {
+pub fn analogy(found: &[Analogues<'_>]) -> Table {
     let header = ["id", "rank", "neighbour", "score", "title", "shared_terms"];
     let mut table = Table::new("neighbours.csv", &header);
     for Analogues { query, hits } in found {
@@ -19,7 +19,7 @@ pub fn neighbours(found: &[Analogues<'_>]) -> Table {
 
 /// `study.csv`, a row per view; `bands.csv`, the mean overlap of each band; and `agreement.csv`, the
 /// overlap of each band of each reference patent.
-pub fn study(views: &[ViewStudy]) -> Vec<Table> {
+pub fn analogy_study(views: &[ViewStudy]) -> Vec<Table> {
     let header = ["view", "rank_correlation", "lsa_precision", "lda_precision"];
     let mut study = Table::new("study.csv", &header);
     let mut bands = Table::new("bands.csv", &["view", "band", "overlap", "chance"]);

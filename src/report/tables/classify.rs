@@ -6,7 +6,7 @@ use crate::report::{Cell, Table};
 use crate::workflow::classify::{Classification, Classifier, Comparison, Prediction};
 
 /// `documents.csv`: the class that `classifier` gave each document, and its probability.
-pub fn documents(
+pub fn classify_documents(
     documents: &[Document],
     classifier: &Classifier,
     predictions: &[Option<Prediction>],
@@ -21,7 +21,7 @@ pub fn documents(
 
 /// `training.csv`, `scores.csv`, `confusion.csv`, `terms.csv` and `history.csv`.
 /// `training` holds the documents that `result` was learnt from.
-pub fn assessment(training: &[Document], result: &Classification) -> Vec<Table> {
+pub fn classify(training: &[Document], result: &Classification) -> Vec<Table> {
     vec![
         records(training, result),
         scores(result),
@@ -32,7 +32,7 @@ pub fn assessment(training: &[Document], result: &Classification) -> Vec<Table> 
 }
 
 /// `comparison.csv` and `agreement.csv`.
-pub fn comparison(comparison: &Comparison) -> Vec<Table> {
+pub fn classify_comparison(comparison: &Comparison) -> Vec<Table> {
     let header = ["source", "field", "inventions", "accuracy", "low", "high", "macro_f1"];
     let mut variants = Table::new("comparison.csv", &header);
     for variant in &comparison.variants {

@@ -49,7 +49,7 @@ pub fn phrases(glossary: &Glossary, answer: Option<&Answer<'_>>) -> Vec<Table> {
 }
 
 /// `pairs.csv`: the score of each pair of phrases, in order.
-pub fn phrase_pairs(glossary: &Glossary, pairs: &[[String; 2]]) -> Table {
+pub fn phrases_pairs(glossary: &Glossary, pairs: &[[String; 2]]) -> Table {
     let scores: Vec<_> =
         pairs.par_iter().map(|[anchor, target]| glossary.score(anchor, target)).collect();
     let mut table = Table::new("pairs.csv", &["anchor", "target", "score"]);

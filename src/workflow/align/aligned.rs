@@ -37,7 +37,7 @@ impl Aligned {
 }
 
 /// Each invention's first label, on its lead row.
-pub(super) fn labels_by_invention(corpus: &Corpus) -> Result<Categories> {
+pub(crate) fn labels_by_invention(corpus: &Corpus) -> Result<Categories> {
     let categories = Categories::new(&corpus.labels());
     let mut labels = vec![None; corpus.len()];
     for row in 0..corpus.len() {

@@ -16,6 +16,7 @@ use super::topics::{Findings, Topics, paper};
 use crate::topic::Nmf;
 use crate::{Context, Corpus, DEFAULT_SEED, Result};
 pub use aligned::Aligned;
+pub(crate) use aligned::labels_by_invention;
 pub use search::{
     Cleaning, PipelineName, Round, Scores, Search, SearchResults, SearchSpace, Trial,
 };
@@ -61,7 +62,7 @@ impl Align {
 
     /// [`run`](Self::run), reporting to `context`.
     pub fn run_with(&self, corpus: &Corpus, context: &Context) -> Result<Aligned> {
-        let labels = aligned::labels_by_invention(corpus)?;
+        let labels = labels_by_invention(corpus)?;
         let topics = self.topics.unwrap_or(labels.names().len());
         let findings = if self.paper {
             let pipeline = paper::pipeline(Nmf::new(topics).seed(self.seed));

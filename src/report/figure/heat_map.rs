@@ -1,0 +1,93 @@
+//! A table of shaded cells.
+
+use maud::{Markup, html};
+
+use super::lettering::{self, SIZE};
+use super::{Drawing, Label, Mark, WIDTH, colour, px};
+
+const LONGEST_ROW_LABEL: f64 = 150.0;
+const LONGEST_COLUMN_LABEL: f64 = 130.0;
+/// The room for the name of the columns, above their labels.
+const HEADER: f64 = 20.0;
+
+/// A mark for each row and column.
+pub struct Grid {
+    pub rows: Vec<Label>,
+    pub columns: Vec<Label>,
+    /// By row, then by column.
+    pub cells: Vec<Vec<Mark>>,
+}
+
+/// Shades each cell by its value, from 0 to 1. `names` say what the rows and the columns are.
+pub fn heat_map(grid: &Grid, names: [&str; 2]) -> Drawing {
+    let widest = lettering::widest(grid.rows.iter().map(|label| label.text.as_str()));
+    let room = widest.min(LONGEST_ROW_LABEL).max(lettering::width(names[0], SIZE));
+    let left = room + if grid.rows.iter().any(|row| row.colour.is_some()) { 20.0 } else { 6.0 };
+    let height = lettering::row_height(widest, room).max(22.0);
+
+    let columns = grid.columns.len().max(1) as f64;
+    let narrowest =
+        0.9 * lettering::widest(grid.cells.iter().flatten().map(|cell| &*cell.text)) + 4.0;
+    let width = ((WIDTH - left) / columns).min(90.0).max(narrowest).max(18.0);
+    let longest = lettering::widest(grid.columns.iter().map(Label::brief));
+    // Labels that are wider than their column lean at 45 degrees.
+    let lean = (longest + 3.0 > width).then(|| 0.71 * longest.min(LONGEST_COLUMN_LABEL));
+    let top = HEADER + 22.0 + lean.unwrap_or(0.0);
+    let right = left + columns * width;
+
+    let elements = html! {
+        (lettering::caption(names[0], [room, top - 10.0], "end"))
+        (lettering::caption(names[1], [(left + right) / 2.0, 12.0], "middle"))
+        @for (place, label) in grid.columns.iter().enumerate() {
+            (column_label(label, [left + width * place as f64, top], width, lean.is_some()))
+        }
+        @for (row, (label, cells)) in grid.rows.iter().zip(&grid.cells).enumerate() {
+            @let y = top + height * row as f64;
+            g data-list=[label.link] {
+                (lettering::label(&label.text, [room, y + height / 2.0], room, "end"))
+                (label.chip(room + 5.0, y + height / 2.0))
+            }
+            @for (column, mark) in cells.iter().enumerate() {
+                (cell(mark, [left + width * column as f64, y], [width, height]))
+            }
+        }
+    };
+    Drawing {
+        width: (right + lean.map_or(0.0, |lean| (lean + 6.0 - width / 2.0).max(0.0))).max(WIDTH),
+        height: top + height * grid.rows.len() as f64,
+        elements,
+    }
+}
+
+fn column_label(label: &Label, [left, bottom]: [f64; 2], width: f64, leans: bool) -> Markup {
+    let (x, y) = (px(left + width / 2.0), px(bottom - 10.0));
+    let text = lettering::shortened(label.brief(), LONGEST_COLUMN_LABEL, SIZE);
+    html! {
+        g data-list=[label.link] {
+            title { (label.text) }
+            @if leans {
+                text transform={ "translate(" (x) " " (y) ") rotate(-45)" } { (text) }
+            } @else {
+                text x=(x) y=(y) text-anchor="middle" { (text) }
+            }
+            @if let Some(colour) = label.colour {
+                rect x=(px(left)) y=(px(bottom - 6.0)) width=(px(width - 1.0)) height="4" fill=(colour) {}
+            }
+        }
+    }
+}
+
+fn cell(mark: &Mark, [x, y]: [f64; 2], [width, height]: [f64; 2]) -> Markup {
+    let shade = 0.04 + 0.96 * mark.value.clamp(0.0, 1.0);
+    html! {
+        g data-list=[mark.link] {
+            @if !mark.tip.is_empty() { title { (mark.tip) } }
+            rect x=(px(x)) y=(px(y)) width=(px(width - 1.0)) height=(px(height - 1.0))
+                fill=(colour::ACCENT) fill-opacity=(format!("{shade:.2}")) {}
+            @if !mark.text.is_empty() {
+                text x=(px(x + width / 2.0 - 0.5)) y=(px(y + height / 2.0 + 3.0)) text-anchor="middle"
+                    font-size=(px(0.9 * SIZE)) fill=[(shade > 0.65).then_some("#fff")] { (mark.text) }
+            }
+        }
+    }
+}
