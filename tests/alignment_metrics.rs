@@ -143,6 +143,14 @@ fn the_interval_of_purity_is_the_binomial_one() {
 }
 
 #[test]
+fn the_interval_holds_the_score_of_random_topics() {
+    let labels: Vec<_> = (0..220).map(|row| row / 20).collect();
+    let Alignment { h_index, h_index_interval: (low, high), .. } =
+        Alignment::new(&labels, &topics((0..220).map(|row| row * row % 53 % 11))).unwrap();
+    assert!(low < h_index && h_index < high);
+}
+
+#[test]
 fn experts_are_compared_where_both_labelled() {
     let first = [Some("a"), Some("a"), Some("b"), Some("b"), Some("b")];
     let second = [Some("x"), Some("x"), Some("x"), Some("x"), None];

@@ -128,6 +128,7 @@ fn unseen_text_gets_neighbours_classes_and_a_similarity_from_its_words() {
         "G01C"
     );
     assert!(index.similarity("convoy", "platoon") > 2.0 * index.similarity("convoy", "antenna"));
+    assert!(index.similarity("gas", "gear and shaft") < 0.5);
     assert_eq!(index.similarity("ECU", "electronic control unit"), 1.0);
 }
 
@@ -167,6 +168,28 @@ fn usage_counts_each_patent_and_class_once() {
         (vec![(2019, 1), (2021, 1)], vec![("Example Wind", 2)])
     );
     assert_eq!(usage.patents.iter().map(|patent| patent.id).collect::<Vec<_>>(), ["2", "1"]);
+}
+
+#[test]
+fn an_invention_counts_once_by_its_best_record_across_indexes() {
+    let text = "A memory device for a system with a rotor.";
+    let record = |id, text, codes, family: &str| {
+        let mut document = patent(id, text, codes);
+        (document.title, document.family) = ("Rotor".to_owned(), Some(family.to_owned()));
+        document
+    };
+    // The third links the families by its text.
+    let first = index_of(&[
+        record(1, "", "F03D1/00", "a"),
+        record(2, "A rotor of a mill.", "F03D1/00", "b"),
+        record(3, text, "", "b"),
+    ]);
+    let mut builder = first.to_builder().unwrap();
+    builder.add(&[record(4, text, "G11C1/00", "a")]).unwrap();
+    let index = builder.build().unwrap();
+    assert_eq!(index.find("rotor").unwrap().usage(5).patents[0].id, "2");
+    assert_eq!((first.patents(), index.patents()), (2, 1));
+    assert_eq!(extracted(&Rake::default(), text), ["memory device", "rotor"]);
 }
 
 #[test]

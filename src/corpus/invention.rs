@@ -1,5 +1,7 @@
 //! Grouping the records that describe one invention.
 
+use std::num::NonZeroU64;
+
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
@@ -27,14 +29,24 @@ impl Inventions {
             fingerprints(document).into_iter().flatten().map(move |fingerprint| (fingerprint, row))
         };
         let rows = documents.par_iter().enumerate().with_min_len(1024);
-        let mut marks: Vec<_> = rows.flat_map_iter(marks).collect();
+        Self::joining(documents.len(), rows.flat_map_iter(marks).collect(), |row| {
+            documents[row].abstract_text.is_empty()
+        })
+    }
+
+    /// Joins the rows that share a mark. The first row of those with the least `flaws` leads.
+    pub(crate) fn joining<F: Ord>(
+        rows: usize,
+        mut marks: Vec<(NonZeroU64, usize)>,
+        flaws: impl Fn(usize) -> F,
+    ) -> Self {
         marks.par_sort_unstable();
 
         // Union-find, in which the better lead becomes the root.
-        let mut leads: Vec<_> = (0..documents.len()).collect();
+        let mut leads: Vec<_> = (0..rows).collect();
         for pair in marks.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
             let mut roots = [root(&mut leads, pair[0].1), root(&mut leads, pair[1].1)];
-            roots.sort_by_key(|&row| (documents[row].abstract_text.is_empty(), row));
+            roots.sort_by_key(|&row| (flaws(row), row));
             leads[roots[1]] = roots[0];
         }
         for row in 0..leads.len() {

@@ -57,9 +57,10 @@ impl Alignment {
 
 impl From<Contingency> for Alignment {
     fn from(table: Contingency) -> Self {
+        let (low, high) = table.interval(&HIndex, DEFAULT_SEED);
         Self {
             h_index: HIndex.of(&table),
-            h_index_interval: table.interval(&HIndex, DEFAULT_SEED),
+            h_index_interval: (low.max(0.0), high.min(1.0)),
             chance: table.chance(&HIndex, DEFAULT_SEED),
             purity: Purity.of(&table),
             dispersion: Dispersion.of(&table),

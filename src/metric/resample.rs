@@ -25,12 +25,16 @@ impl Contingency {
 
     /// A 95% bootstrap interval of the score. Each category's documents are redrawn with
     /// replacement, and the topics are held fixed.
+    ///
+    /// Redrawing raises a category's largest count, and so its purity. The interval is therefore
+    /// shifted until its median is the score itself.
     pub fn interval(&self, metric: &dyn AlignmentMetric, seed: u64) -> (f64, f64) {
         let cells = self.cells();
         let mut scores = self.redrawn_scores(metric, seed, |category| cells.row(category));
         scores.sort_unstable_by(f64::total_cmp);
         let tail = scores.len() / 40;
-        (scores[tail], scores[scores.len() - 1 - tail])
+        let bias = scores[scores.len() / 2] - metric.of(self);
+        (scores[tail] - bias, scores[scores.len() - 1 - tail] - bias)
     }
 
     /// The scores of tables whose categories keep their sizes, and are spread by `odds`.

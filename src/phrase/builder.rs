@@ -1,5 +1,7 @@
 //! Collecting patents and their phrases, batch by batch.
 
+use std::num::NonZeroU64;
+
 use rayon::prelude::*;
 
 use super::patents::{Patent, PatentsBuilder, Record};
@@ -70,11 +72,12 @@ impl PhraseIndexBuilder {
             "built with other settings",
             "built with this builder's",
         )?;
-        let add = |patent| self.patents.add(&other.patents.record(patent), self.level);
-        let is_new: Vec<_> = (0..other.patents.len()).map(add).collect();
+        let patents = other.patents.len();
+        (0..patents).for_each(|patent| self.patents.add(&other.patents.record(patent), self.level));
+        self.patents.link(&other.patents.links);
         rayon::join(
-            || self.phrases.merge(&other.spellings, &is_new),
-            || self.words.merge(&other.word_spellings, &is_new),
+            || self.phrases.merge(&other.spellings, patents),
+            || self.words.merge(&other.word_spellings, patents),
         );
         Ok(())
     }
@@ -86,12 +89,12 @@ impl PhraseIndexBuilder {
 
     /// [`build`](Self::build), reporting to `context`.
     pub fn build_with(self, context: &Context) -> Result<PhraseIndex> {
-        let patents = self.patents.finish();
-        let pairs = patents.classes.iter().zip(self.phrases.of_patent.iter());
-        let usable =
-            pairs.filter(|(classes, spellings)| !classes.is_empty() && !spellings.is_empty());
-        ensure::enough("documents with both text and class codes (CPC or IPC)", usable.count(), 1)?;
-        let (phrases, words) = rayon::join(|| self.phrases.finish(), || self.words.finish());
+        let (patents, kept) = self.patents.finish(self.level);
+        let (phrases, words) =
+            rayon::join(|| self.phrases.finish(&kept), || self.words.finish(&kept));
+        let has_class = |&patent: &u32| !patents.classes.get(patent as usize).is_empty();
+        let usable = phrases.patents.iter().flatten().any(has_class);
+        ensure::enough("documents with both text and class codes (CPC or IPC)", usable.into(), 1)?;
         PhraseIndex::new(self.rake, self.level, patents, phrases, words, context)
     }
 
@@ -108,9 +111,8 @@ impl PhraseIndexBuilder {
         let mut new = Vec::new();
         for (language, record) in records {
             let row = &mut next_row[language as usize];
-            if self.patents.add(&record, self.level) {
-                new.extend(runs[language as usize].as_ref().map(|runs| (language, runs, *row)));
-            }
+            self.patents.add(&record, self.level);
+            new.extend(runs[language as usize].as_ref().map(|runs| (language, runs, *row)));
             *row += 1;
         }
         rayon::join(
@@ -118,7 +120,7 @@ impl PhraseIndexBuilder {
             || collect_words(&new, &mut self.words),
         );
         // Far enough below the range of a `u32` that one batch cannot pass it.
-        let most = self.phrases.len().max(self.words.len()).max(self.words.of_patent.len());
+        let most = self.phrases.len().max(self.words.len()).max(self.patents.len());
         ensure::limit("the number of phrases, words or patents", most, 1 << 30)
     }
 }
@@ -147,11 +149,12 @@ fn collect_words(patents: &[Analyzed<'_>], words: &mut Collector) {
 
 fn record(document: &Document) -> (Language, Record<'_>) {
     let language = Language::of(document);
-    // A translation brings phrases of its own, and so does a full record after a bare title.
-    let version = mix(2 * language as u64 + u64::from(document.abstract_text.is_empty()));
+    // A translation brings phrases of its own.
+    let in_language = |mark: NonZeroU64| NonZeroU64::new(mark.get() ^ mix(language as u64));
     let record = Record {
         patent: Patent { id: &document.id, title: &document.title, date: document.date() },
-        marks: fingerprints(document).map(|mark| mark.map_or(0, |mark| mark.get() ^ version)),
+        marks: fingerprints(document).map(|mark| mark.and_then(in_language)),
+        has_abstract: !document.abstract_text.is_empty(),
         classes: document.classes.clone(),
         applicants: document.applicants.iter().map(|applicant| applicant.name.as_str()).collect(),
         inventors: document.inventors.iter().map(String::as_str).collect(),

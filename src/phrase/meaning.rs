@@ -11,6 +11,7 @@ use super::{Phrase, PhraseIndex};
 use crate::corpus::{ClassCode, ClassLevel};
 use crate::numeric::rank::largest;
 use crate::text::StopWords;
+use crate::text::lexicon::is_english;
 use crate::{Error, Result};
 
 /// The shares of spelling and of the last word in a similarity. The rest is the classes'.
@@ -133,11 +134,12 @@ fn content_words(text: &str) -> Vec<String> {
     words
 }
 
-/// Whether `short` is the initials of `long`, or `long` written as one word.
+/// Whether `short` is `long` written as one word, or its initials and not a word in its own right.
 fn abbreviates(short: &str, long: &str) -> bool {
-    let (short, long) = (words_of(short).concat(), words_of(long));
+    let (letters, long) = (words_of(short).concat(), words_of(long));
     let initials = long.iter().filter_map(|word| word.chars().next());
-    !short.is_empty() && (short == long.concat() || (long.len() > 1 && short.chars().eq(initials)))
+    let is_acronym = || long.len() > 1 && letters.chars().eq(initials) && !is_english(short.trim());
+    !letters.is_empty() && (letters == long.concat() || is_acronym())
 }
 
 fn trigrams(words: &[String]) -> BTreeSet<[char; 3]> {

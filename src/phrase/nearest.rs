@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use hashbrown::HashMap;
@@ -13,14 +14,14 @@ use crate::vectorize::{Row, TermMatrix};
 
 /// Vectors are scored this many at a time, so that their sums stay in the first-level cache.
 const TILE: usize = 2048;
-/// The query's light classes are skipped while their norm is under this share of the score to beat.
+/// The query's last classes are skipped while their norm is under this share of the score to beat.
 /// Up to 1 is exact; less makes the bounds tighter, so that fewer vectors need a full product.
 const SKIPPED_SHARE: f32 = 0.6;
 /// More than the rounding error of a bound.
 const SLACK: f32 = 1e-3;
 
 /// The class counts of every phrase. Phrases from the same patents share a vector, which is stored
-/// and scored once.
+/// and scored once. Vectors are numbered from the most classes to the fewest.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Vectors {
     distinct: TermMatrix,
@@ -36,7 +37,7 @@ struct Postings {
     phrases_of_vector: Lists,
 }
 
-/// What the heavy classes of a query say of one vector.
+/// What the leading classes of a query say of one vector.
 #[derive(Clone, Copy, Default)]
 struct Partial {
     dot: f32,
@@ -46,15 +47,17 @@ struct Partial {
 impl Vectors {
     pub fn new(counts: &TermMatrix) -> Self {
         let mut numbers: HashMap<(&[u32], &[u32]), u32> = HashMap::new();
-        let mut first_rows = Vec::new();
-        let number = |row| {
+        let mut order: Vec<_> = (0..counts.rows()).collect();
+        order.sort_by_cached_key(|&row| Reverse(counts.row(row).len()));
+        let (mut first_rows, mut of_phrase) = (Vec::new(), vec![0; counts.rows()]);
+        for row in order {
             let Row { columns, values } = counts.row(row);
-            *numbers.entry((columns, bytemuck::cast_slice(values))).or_insert_with(|| {
-                first_rows.push(row);
-                first_rows.len() as u32 - 1
-            })
-        };
-        let of_phrase = (0..counts.rows()).map(number).collect();
+            of_phrase[row] =
+                *numbers.entry((columns, bytemuck::cast_slice(values))).or_insert_with(|| {
+                    first_rows.push(row);
+                    first_rows.len() as u32 - 1
+                });
+        }
         Self { distinct: counts.select(&first_rows), of_phrase, postings: OnceLock::new() }
     }
 
@@ -79,69 +82,14 @@ impl Vectors {
     /// The `count` phrases nearest to `query` that share a class with it, by falling cosine and
     /// then by number.
     pub fn nearest(&self, query: Row<'_>, count: usize, except: Option<u32>) -> Vec<(u32, f32)> {
-        let Postings { vectors_of_class, inverse_norms, phrases_of_vector } = self.postings();
-        let mut dense = vec![0.0; self.distinct.columns()];
-        query.iter().for_each(|(class, weight)| dense[class] = weight);
-        let query_square = square(query);
-
-        // The heaviest classes first, each with the norm of the query from it on.
-        let mut classes: Vec<_> = query
-            .iter()
-            .map(|(class, weight)| (class, weight / query_square.sqrt() as f32))
-            .collect();
-        classes.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let mut rest = vec![0.0_f32; classes.len() + 1];
-        (0..classes.len())
-            .rev()
-            .for_each(|place| rest[place] = rest[place + 1].hypot(classes[place].1));
-        let mut cursors: Vec<_> = classes
-            .iter()
-            .map(|&(class, weight)| (vectors_of_class.row(class).peekable(), weight))
-            .collect();
-
-        let mut best = Best { count, heap: BinaryHeap::new() };
-        let (mut partials, mut touched) = ([Partial::default(); TILE], [0; TILE + 1]);
-        for start in (0..self.distinct.rows()).step_by(TILE) {
-            // The score to beat only rises, so a class that is skipped once is skipped for good.
-            cursors.truncate(rest.partition_point(|&rest| rest >= SKIPPED_SHARE * best.to_beat()));
-            let mut touches = 0;
-            for (cursor, weight) in &mut cursors {
-                while let Some((vector, count)) =
-                    cursor.next_if(|&(vector, _)| vector < start + TILE)
-                {
-                    let partial = &mut partials[vector % TILE];
-                    touched[touches] = vector;
-                    touches += usize::from(partial.square == 0.0);
-                    *partial = Partial {
-                        dot: partial.dot + *weight * count,
-                        square: partial.square + count * count,
-                    };
-                }
-            }
-            for &vector in &touched[..touches] {
-                let (Partial { dot, square: seen }, scale) =
-                    (std::mem::take(&mut partials[vector % TILE]), inverse_norms[vector]);
-                // Cauchy-Schwarz bounds what the skipped classes can add.
-                let unseen = (1.0 + SLACK - seen * scale * scale).max(0.0).sqrt();
-                if dot * scale + rest[cursors.len()] * unseen + SLACK >= best.to_beat() {
-                    let row = self.distinct.row(vector);
-                    let dot = row
-                        .iter()
-                        .map(|(class, count)| f64::from(dense[class]) * f64::from(count))
-                        .sum();
-                    let phrases = phrases_of_vector.get(vector).iter().copied();
-                    best.offer(
-                        cosine(dot, query_square, square(row)),
-                        phrases.filter(|&phrase| Some(phrase) != except),
-                    );
-                }
-            }
-        }
-        best.heap
-            .into_sorted_vec()
-            .into_iter()
-            .map(|(Reverse(score), phrase)| (phrase, f32::from_bits(score)))
-            .collect()
+        let mut scan = Scan::new(self, query, count, except);
+        // A phrase's nearest tend to have about as many classes, so starting at its own vector
+        // raises the score to beat at once.
+        let own = except.map_or(0, |phrase| self.of_phrase[phrase as usize] as usize / TILE * TILE);
+        scan.visit(own..self.distinct.rows());
+        scan.visit(0..own);
+        let best = scan.best.heap.into_sorted_vec().into_iter();
+        best.map(|(Reverse(score), phrase)| (phrase, f32::from_bits(score))).collect()
     }
 
     fn postings(&self) -> &Postings {
@@ -158,6 +106,126 @@ impl Vectors {
             ),
         })
     }
+}
+
+/// One query on its way through the vectors.
+struct Scan<'a> {
+    vectors: &'a Vectors,
+    postings: &'a Postings,
+    except: Option<u32>,
+    dense: Vec<f32>,
+    square: f64,
+    /// Its classes and their unit weights: first those that say most for the fewest postings.
+    classes: Vec<(usize, f32)>,
+    /// The norm of `classes` from each place on.
+    rest: Vec<f32>,
+    /// The most that a vector of so many classes can score.
+    ceilings: Vec<f32>,
+    best: Best,
+}
+
+impl<'a> Scan<'a> {
+    fn new(vectors: &'a Vectors, query: Row<'_>, count: usize, except: Option<u32>) -> Self {
+        let (postings, square) = (vectors.postings(), square(query));
+        let mut dense = vec![0.0; vectors.distinct.columns()];
+        query.iter().for_each(|(class, weight)| dense[class] = weight);
+        let mut classes: Vec<_> =
+            query.iter().map(|(class, weight)| (class, weight / square.sqrt() as f32)).collect();
+        classes.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let ceilings = running_norms(classes.iter());
+        let cost = |class| (postings.vectors_of_class.row(class).len() as f32).sqrt();
+        classes.sort_by_cached_key(|&(class, weight)| (cost(class) / (weight * weight)).to_bits());
+        let mut rest = running_norms(classes.iter().rev());
+        rest.reverse();
+        Self {
+            vectors,
+            postings,
+            except,
+            dense,
+            square,
+            classes,
+            rest,
+            ceilings,
+            best: Best { count, heap: BinaryHeap::new() },
+        }
+    }
+
+    /// `range` starts at a tile.
+    fn visit(&mut self, range: Range<usize>) {
+        let cursor = |&(class, weight): &(usize, f32)| {
+            let (vectors, counts) = self.postings.vectors_of_class.row_parts(class);
+            let skipped = vectors.partition_point(|&vector| (vector as usize) < range.start);
+            (&vectors[skipped..], &counts[skipped..], weight)
+        };
+        let mut cursors: Vec<_> = self.classes.iter().take(self.leading()).map(cursor).collect();
+        let (mut partials, mut touched) = ([Partial::default(); TILE], [0; TILE + 1]);
+        for start in range.step_by(TILE) {
+            let most_classes = self.vectors.distinct.row(start).len().min(self.classes.len());
+            if self.ceilings[most_classes] + SLACK < self.best.to_beat() {
+                return;
+            }
+            // The score to beat only rises, so a class that is skipped once is skipped for good.
+            cursors.truncate(self.leading());
+            let mut touches = 0;
+            for (vectors, counts, weight) in &mut cursors {
+                let mut taken = 0;
+                for (&vector, &count) in vectors
+                    .iter()
+                    .zip(*counts)
+                    .take_while(|&(&vector, _)| (vector as usize) < start + TILE)
+                {
+                    let partial = &mut partials[vector as usize % TILE];
+                    touched[touches] = vector as usize;
+                    touches += usize::from(partial.square == 0.0);
+                    partial.dot += *weight * count;
+                    partial.square += count * count;
+                    taken += 1;
+                }
+                (*vectors, *counts) = (&vectors[taken..], &counts[taken..]);
+            }
+            for &vector in &touched[..touches] {
+                self.consider(
+                    vector,
+                    std::mem::take(&mut partials[vector % TILE]),
+                    self.rest[cursors.len()],
+                );
+            }
+        }
+    }
+
+    /// How many of the classes are too heavy to skip.
+    fn leading(&self) -> usize {
+        self.rest.partition_point(|&rest| rest >= SKIPPED_SHARE * self.best.to_beat())
+    }
+
+    /// `skipped` is the norm of the classes that `partial` leaves out.
+    #[inline]
+    fn consider(&mut self, vector: usize, partial: Partial, skipped: f32) {
+        let scale = self.postings.inverse_norms[vector];
+        // Cauchy-Schwarz bounds what the skipped classes can add.
+        let unseen = (1.0 + SLACK - partial.square * scale * scale).max(0.0).sqrt();
+        if partial.dot * scale + skipped * unseen + SLACK >= self.best.to_beat() {
+            let row = self.vectors.distinct.row(vector);
+            let dot = row
+                .iter()
+                .map(|(class, count)| f64::from(self.dense[class]) * f64::from(count))
+                .sum();
+            let phrases = self.postings.phrases_of_vector.get(vector).iter().copied();
+            self.best.offer(
+                cosine(dot, self.square, square(row)),
+                phrases.filter(|&phrase| Some(phrase) != self.except),
+            );
+        }
+    }
+}
+
+/// The norm of the first 0, 1, 2 and so on of the weights.
+fn running_norms<'a>(classes: impl Iterator<Item = &'a (usize, f32)>) -> Vec<f32> {
+    let squares = classes.scan(0.0, |sum, &(_, weight)| {
+        *sum += f64::from(weight).powi(2);
+        Some(*sum)
+    });
+    std::iter::once(0.0).chain(squares.map(|square| square.sqrt() as f32)).collect()
 }
 
 /// The best phrases so far, the worst of them on top. Positive scores sort as their bits do.

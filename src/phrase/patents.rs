@@ -1,10 +1,12 @@
 //! What an index keeps of each patent.
 
-use hashbrown::{HashMap, HashSet};
+use std::num::NonZeroU64;
+
+use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::lists::{Interner, Lists, Strings};
-use crate::corpus::{ClassCode, ClassLevel, Date};
+use crate::corpus::{ClassCode, ClassLevel, Date, Inventions};
 
 /// A patent that uses a phrase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,11 +20,14 @@ pub struct Patent<'a> {
     pub date: Option<Date>,
 }
 
+/// Hashes, one of which any other record of the invention shares.
+pub(super) type Marks = [Option<NonZeroU64>; 3];
+
 /// All that is kept of one patent, but for its phrases.
 pub(super) struct Record<'a> {
     pub patent: Patent<'a>,
-    /// Hashes that any other record of the invention shares one of, or 0.
-    pub marks: [u64; 3],
+    pub marks: Marks,
+    pub has_abstract: bool,
     pub classes: Vec<ClassCode>,
     pub applicants: Vec<&'a str>,
     pub inventors: Vec<&'a str>,
@@ -34,7 +39,10 @@ pub(super) struct Patents {
     ids: Strings,
     titles: Strings,
     pub dates: Vec<Option<Date>>,
-    marks: Vec<[u64; 3]>,
+    /// With whether it has an abstract.
+    marks: Vec<(Marks, bool)>,
+    /// The marks of the records that were left out, which may still link later ones.
+    pub links: Vec<Marks>,
     pub classes: Lists,
     pub applicants: Lists,
     pub inventors: Lists,
@@ -62,7 +70,8 @@ impl Patents {
         };
         Record {
             patent: self.patent(number),
-            marks: self.marks[number],
+            marks: self.marks[number].0,
+            has_abstract: self.marks[number].1,
             classes: self
                 .classes
                 .get(number)
@@ -106,24 +115,22 @@ impl Patents {
     }
 }
 
-/// Collects one record of each invention.
+/// Collects records, and keeps the best of each invention.
 #[derive(Clone, Debug, Default)]
 pub(super) struct PatentsBuilder {
     patents: Patents,
-    seen: HashSet<u64>,
     codes: HashMap<ClassCode, u32>,
     names: Interner,
 }
 
 impl PatentsBuilder {
-    /// Adds a record, with its classes cut to `level`, unless its invention is there already.
-    pub fn add(&mut self, record: &Record<'_>, level: ClassLevel) -> bool {
-        let marks = record.marks.into_iter().filter(|&mark| mark != 0);
-        if marks.clone().any(|mark| self.seen.contains(&mark)) {
-            return false;
-        }
-        self.seen.extend(marks);
-        self.patents.marks.push(record.marks);
+    pub fn len(&self) -> usize {
+        self.patents.len()
+    }
+
+    /// Adds a record, with its classes cut to `level`.
+    pub fn add(&mut self, record: &Record<'_>, level: ClassLevel) {
+        self.patents.marks.push((record.marks, record.has_abstract));
         self.patents.ids.push(record.patent.id);
         self.patents.titles.push(record.patent.title);
         self.patents.dates.push(record.patent.date);
@@ -139,10 +146,37 @@ impl PatentsBuilder {
             numbers.extend(people.iter().map(|name| self.names.number(name)));
             lists.push(distinct(&mut numbers));
         }
-        true
     }
 
-    pub fn finish(self) -> Patents {
+    pub fn link(&mut self, links: &[Marks]) {
+        self.patents.links.extend(links);
+    }
+
+    /// Keeps one record of each invention: the first with class codes and an abstract, if there is
+    /// one. Returns those, and their numbers among all.
+    pub fn finish(self, level: ClassLevel) -> (Patents, Vec<usize>) {
+        let all = self.into_patents();
+        let marks: Vec<_> = all.marks.iter().map(|(marks, _)| marks).chain(&all.links).collect();
+        let numbered = marks
+            .iter()
+            .enumerate()
+            .flat_map(|(row, marks)| marks.iter().flatten().map(move |&mark| (mark, row)));
+        let flaws = |row| {
+            all.marks.get(row).map_or([true; 3], |&(_, has_abstract)| {
+                [false, all.classes.get(row).is_empty(), !has_abstract]
+            })
+        };
+        let inventions = Inventions::joining(marks.len(), numbered.collect(), flaws);
+        let kept: Vec<_> = (0..all.len()).filter(|&row| inventions.lead_of(row) == row).collect();
+
+        let mut best = Self::default();
+        kept.iter().for_each(|&row| best.add(&all.record(row), level));
+        let links = (0..marks.len()).filter(|&row| marks[row] != marks[inventions.lead_of(row)]);
+        best.patents.links = distinct(&mut links.map(|row| *marks[row]).collect()).collect();
+        (best.into_patents(), kept)
+    }
+
+    fn into_patents(self) -> Patents {
         Patents { names: self.names.strings, ..self.patents }
     }
 
@@ -167,7 +201,7 @@ fn lineage(code: &ClassCode) -> impl Iterator<Item = ClassCode> {
 }
 
 /// Empties `numbers`, giving each once and in order.
-pub(super) fn distinct(numbers: &mut Vec<u32>) -> impl Iterator<Item = u32> {
+pub(super) fn distinct<T: Ord>(numbers: &mut Vec<T>) -> impl Iterator<Item = T> {
     numbers.sort_unstable();
     numbers.dedup();
     numbers.drain(..)

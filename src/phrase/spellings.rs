@@ -75,11 +75,6 @@ impl Spellings {
         keys
     }
 
-    /// The numbers of the spellings of each of `patents` patents.
-    pub fn by_patent(&self, patents: usize) -> Lists {
-        Lists::inverted(patents, self.patents.iter().map(|patents| patents.iter().copied()))
-    }
-
     pub fn is_whole(&self, patents: usize) -> bool {
         let count = self.languages.len();
         self.texts.is_whole() && self.texts.len() == count && self.patents.fits(count, patents)
@@ -91,7 +86,7 @@ impl Spellings {
 pub struct Collector {
     texts: Interner,
     languages: Vec<Language>,
-    pub of_patent: Lists,
+    of_patent: Lists,
     of_this_patent: Vec<u32>,
 }
 
@@ -114,11 +109,10 @@ impl Collector {
         self.of_patent.push(distinct(&mut self.of_this_patent));
     }
 
-    /// Adds those of `other`'s patents that are `wanted`.
-    pub fn merge(&mut self, other: &Spellings, wanted: &[bool]) {
-        for (numbers, _) in
-            other.by_patent(wanted.len()).iter().zip(wanted).filter(|(_, wanted)| **wanted)
-        {
+    /// Adds the spellings of the `patents` patents of `other`.
+    pub fn merge(&mut self, other: &Spellings, patents: usize) {
+        let lists = other.patents.iter().map(|patents| patents.iter().copied());
+        for numbers in Lists::inverted(patents, lists).iter() {
             for &number in numbers {
                 self.add(other.texts.get(number as usize), other.languages[number as usize]);
             }
@@ -126,12 +120,16 @@ impl Collector {
         }
     }
 
-    pub fn finish(self) -> Spellings {
-        let order = self.texts.strings.alphabetical();
-        let mut places = vec![0; order.len()];
+    /// The spellings of the patents that are `kept`, which get their places there as numbers.
+    pub fn finish(self, kept: &[usize]) -> Spellings {
+        let lists = kept.iter().map(|&patent| self.of_patent.get(patent));
+        let mut is_used = vec![false; self.len()];
+        lists.clone().flatten().for_each(|&number| is_used[number as usize] = true);
+        let mut order = self.texts.strings.alphabetical();
+        order.retain(|&number| is_used[number as usize]);
+        let mut places = vec![0; self.len()];
         order.iter().zip(0..).for_each(|(&number, place)| places[number as usize] = place);
-        let renumbered =
-            self.of_patent.iter().map(|numbers| numbers.iter().map(|&old| places[old as usize]));
+        let renumbered = lists.map(|numbers| numbers.iter().map(|&old| places[old as usize]));
         Spellings {
             patents: Lists::inverted(order.len(), renumbered),
             languages: order.iter().map(|&old| self.languages[old as usize]).collect(),

@@ -188,6 +188,13 @@ impl Analyzer {
             && self.0.tokenizer.is_same_as(&other.0.tokenizer)
     }
 
+    /// The same, but for words in any role: a word on its own does not show its role.
+    pub(crate) fn for_lone_words(&self) -> Self {
+        let mut analyzer = self.clone();
+        analyzer.0.parts_of_speech = None;
+        analyzer
+    }
+
     fn tags(&self) -> bool {
         self.0.parts_of_speech.is_some()
             || self.0.normalizer.as_ref().is_some_and(|any| any.0.needs_part_of_speech())

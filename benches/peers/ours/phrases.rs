@@ -29,11 +29,12 @@ pub fn search(job: &Job) -> Outcome {
     index.neighbours(index.phrases().last().ok_or("no phrase")?.text(), 0..50)?;
     let load = start.elapsed().as_secs_f64();
 
-    // People ask for common phrases more often, so the ranks are spread evenly in the logarithm.
+    // Half the ranks are spread evenly, and half evenly in the logarithm, which favours common phrases.
     let (count, phrases): (usize, _) = (job.get("queries")?, index.phrases().len());
-    let rows: Vec<_> = (0..count)
-        .map(|query| (phrases as f64).powf(query as f64 / count as f64) as usize - 1)
-        .collect();
+    let places = (0..count).map(|query| query as f64 / count as f64);
+    let even = places.clone().map(|place| (phrases as f64 * place) as usize);
+    let rows: Vec<_> =
+        even.chain(places.map(|place| (phrases as f64).powf(place) as usize - 1)).collect();
     let all: Vec<_> = index.phrases().collect();
     let (mut seconds, mut last_scores) = (Vec::new(), Vec::new());
     for &row in &rows {

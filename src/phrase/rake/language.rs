@@ -20,6 +20,9 @@ const NOUNS_IN_ING: [&str; 44] = [
     "siding", "spacing", "spring", "string", "thing", "timing", "tubing", "winding", "wing",
 ];
 
+/// Stop words that may still be part of a phrase.
+pub const GENERIC_NOUNS: [&str; 5] = ["apparatus", "device", "devices", "system", "systems"];
+
 static FILLERS: LazyLock<StopWords> =
     LazyLock::new(|| include_str!("fillers.txt").split_whitespace().collect());
 
@@ -28,6 +31,8 @@ pub enum Role {
     Any,
     /// It may modify ("a heated bed"), but at the end it starts a clause ("a valve seated in").
     Participle,
+    /// It names nothing alone, but does in "memory device".
+    Generic,
     /// A verb or adverb of drafting, which ends a phrase.
     Filler,
 }
@@ -90,6 +95,7 @@ impl Language {
         };
         match self {
             Self::English if FILLERS.contains(word) => Role::Filler,
+            Self::English if GENERIC_NOUNS.contains(&word) => Role::Generic,
             Self::English if is_participle() => Role::Participle,
             _ => Role::Any,
         }

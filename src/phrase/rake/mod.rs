@@ -12,7 +12,7 @@ use crate::error::ensure;
 use crate::text::tokenize::PatentTokenizer;
 use crate::text::{Analyzer, Numbers, Occurrence, StopWords, Terms, Texts};
 pub(super) use language::Language;
-use language::Role;
+use language::{GENERIC_NOUNS, Role};
 
 /// Finds key phrases: the runs of words between punctuation and stop words.
 ///
@@ -100,7 +100,8 @@ impl Rake {
     /// The candidate phrases of each title and abstract.
     pub(super) fn runs(&self, texts: Texts<'_>, language: Language) -> Result<Runs> {
         ensure::nonzero("max_words", self.max_words)?;
-        let stop_words = language.stop_words().with(self.more_stop_words.iter());
+        let stop_words =
+            language.stop_words().without(GENERIC_NOUNS).with(self.more_stop_words.iter());
         let analyzer = Analyzer::new(PatentTokenizer).stop_words(stop_words).numbers(self.numbers);
         let terms = analyzer.min_length(2).analyze(texts)?;
         let roles = (0..terms.distinct()).map(|id| language.role(terms.term(id))).collect();
@@ -128,9 +129,11 @@ impl Runs {
         let role = |word: &Occurrence| self.roles[word.id()];
         let runs = runs.flat_map(move |run| run.split(move |word| role(word) == Role::Filler));
         let trimmed = runs.filter_map(move |run| {
-            Some(&run[..=run.iter().rposition(|word| role(word) == Role::Any)?])
+            Some(&run[..=run.iter().rposition(|word| role(word) != Role::Participle)?])
         });
-        trimmed.filter(|run| run.len() <= self.max_words)
+        trimmed.filter(move |run| {
+            run.len() <= self.max_words && run.iter().any(|word| role(word) == Role::Any)
+        })
     }
 
     /// Replaces `spelling` by the words of `run`.

@@ -46,6 +46,7 @@ pub(crate) fn labels_by_invention(corpus: &Corpus) -> Result<Categories> {
     }
     let labels = Categories::new(&labels);
     ensure::enough("documents with a label (a column named `label`)", labels.names().len(), 1)?;
+    ensure::enough("different labels", labels.names().len(), 2)?;
     Ok(labels)
 }
 

@@ -39,7 +39,7 @@ impl StopList {
     }
 
     pub fn terms_under(&self, analyzer: &Analyzer) -> Result<BTreeSet<String>> {
-        let analyzed = analyzer.analyze(&self.words)?;
+        let analyzed = analyzer.for_lone_words().analyze(&self.words)?;
         let normalized = (0..analyzed.distinct()).map(|id| analyzed.term(id).to_owned());
         Ok(normalized.chain(self.terms.iter().cloned()).collect())
     }
