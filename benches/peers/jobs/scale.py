@@ -14,7 +14,9 @@ SIZES = [int(size) for size in os.environ.get("SCALE_SIZES", "64000 640000").spl
 def run(bench: Bench) -> Iterator[Result]:
     source, out = bench.dataset("patents_coded"), bench.folder / "out"
     source.stat()
-    subprocess.run(["cargo", "build", "--quiet", "--release", "--examples"], cwd=Path(__file__).parent, check=True)
+    subprocess.run(
+        ["cargo", "build", "--quiet", "--release", "--examples"], cwd=Path(__file__).parent, check=True
+    )
     examples = bench.program.parent.parent / "examples"
     commands: dict[str, list[str | Path]] = {
         f"topics, {model}": ["topics", "--topics", "50", "--model", model]
@@ -26,7 +28,9 @@ def run(bench: Bench) -> Iterator[Result]:
     commands["phrases"] = ["phrases"]
     for name, (example, *flags) in commands.items():
         for size in SIZES:
-            seconds, gibibytes = measured([examples / example, bench.grown(source, size), *flags, "--out", out])
+            seconds, gibibytes = measured(
+                [examples / example, bench.grown(source, size), *flags, "--out", out]
+            )
             yield Result(f"{name}, {size:,}", "patlas", seconds, {"GiB": round(gibibytes, 2)})
 
 
