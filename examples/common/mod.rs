@@ -5,6 +5,7 @@ use std::error::Error;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use patlas::read::Reader;
@@ -33,6 +34,8 @@ pub struct Common {
     /// Leave out report.html
     #[arg(long)]
     pub no_report: bool,
+    #[arg(skip)]
+    used_sample: AtomicBool,
 }
 
 impl Common {
@@ -54,6 +57,7 @@ impl Common {
     pub fn corpus(&self, sample: impl FnOnce() -> Corpus) -> Outcome<Corpus> {
         if self.files.is_empty() {
             eprintln!("No file given: using the bundled, model-written sample.");
+            self.used_sample.store(true, Relaxed);
             return Ok(sample());
         }
         read(&self.files)
@@ -72,6 +76,9 @@ impl Common {
         let mut report = report()?.setting("Preset", method).setting("Seed", self.seed);
         if let Some(options) = self.options() {
             report = report.setting("Options", options);
+        }
+        if self.used_sample.load(Relaxed) {
+            report = report.setting("Data", "the bundled sample: model-written, model-labelled");
         }
         Ok(report.write_in(folder)?)
     }

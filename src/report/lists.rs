@@ -9,9 +9,9 @@ use crate::Document;
 use crate::corpus::Date;
 
 /// The most patents that one list names.
-pub const LONGEST: usize = 500;
+const LONGEST: usize = 500;
 /// The most that all lists name together. Long lists are cut to keep a page of any corpus small.
-const BUDGET: usize = 40_000;
+const BUDGET: usize = 20_000;
 
 /// The number of a list. An element with it as `data-list` opens the list.
 #[derive(Clone, Copy, Debug)]

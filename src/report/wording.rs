@@ -22,6 +22,20 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
 }
 
+/// `All 3 hits`, `The first 2 of 3 hits`
+pub fn portion(shown: usize, total: usize, noun: &str) -> String {
+    match total {
+        1 => format!("The only {noun}"),
+        _ if shown == total => format!("All {}", counted(total, noun)),
+        _ => format!("The first {} of {}", number(shown), counted(total, noun)),
+    }
+}
+
+/// A score to two places, never `-0.00`.
+pub fn rounded(score: f64) -> String {
+    format!("{:.2}", (100.0 * score).round() / 100.0 + 0.0)
+}
+
 /// `4.2%`, `42%`, `99.7%`
 pub fn percent(share: f64) -> String {
     let near_an_end = (0.0 < share && share < 0.0995) || (0.99 < share && share < 1.0);

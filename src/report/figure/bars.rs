@@ -32,17 +32,18 @@ pub fn bars(bars: &[Bar], measure: &str, width: f64) -> Drawing {
     let elements = html! {
         @for (place, bar) in bars.iter().enumerate() {
             @let y = row * (place as f64 + 0.5);
-            @let thickness = if bar.reference.is_some() { 9 } else { 13 };
+            @let (top, thickness) = if bar.reference.is_some() { (y - 7.5, 11.0) } else { (y - 6.5, 13.0) };
+            @let end = left + length(bar.mark.value);
             g data-list=[bar.mark.link] {
                 title { (bar.mark.tip) }
                 (lettering::label(&bar.label.text, [room, y], room, "end"))
-                rect x=(px(left)) y=(px(y - 6.5)) width=(length(bar.mark.value)) height=(thickness)
+                rect x=(px(left)) y=(px(top)) width=(length(bar.mark.value)) height=(thickness)
                     fill=(bar.label.fill()) {}
                 @if let Some(reference) = bar.reference {
-                    rect x=(px(left)) y=(px(y + 3.0)) width=(length(reference)) height="4"
+                    rect x=(px(left)) y=(px(y + 4.0)) width=(length(reference)) height="3"
                         fill=(colour::NEUTRAL) {}
                 }
-                (lettering::caption(&bar.mark.text, [left + length(reach(bar)) + 4.0, y + 4.0], "start"))
+                (lettering::caption(&bar.mark.text, [end + 4.0, top + thickness / 2.0 + 4.0], "start"))
             }
         }
         path d={ "M" (px(left)) " 0V" (px(bottom)) } stroke=(colour::NEUTRAL) {}

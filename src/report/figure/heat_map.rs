@@ -5,7 +5,11 @@ use maud::{Markup, html};
 use super::lettering::{self, SIZE};
 use super::{Drawing, Label, Mark, WIDTH, colour, px};
 
-const LONGEST_ROW_LABEL: f64 = 150.0;
+/// Row labels get this much room, or what columns of an easy width leave.
+const ROW_LABEL: f64 = 150.0;
+const EASY_COLUMN: f64 = 44.0;
+/// The labels of columns this wide take two lines, where those of narrower ones lean.
+const WIDE_COLUMN: f64 = 58.0;
 const LONGEST_COLUMN_LABEL: f64 = 130.0;
 /// The room for the name of the columns, above their labels.
 const HEADER: f64 = 20.0;
@@ -21,18 +25,20 @@ pub struct Grid {
 /// Shades each cell by its value, from 0 to 1. `names` say what the rows and the columns are.
 pub fn heat_map(grid: &Grid, names: [&str; 2]) -> Drawing {
     let widest = lettering::widest(grid.rows.iter().map(|label| label.text.as_str()));
-    let room = widest.min(LONGEST_ROW_LABEL).max(lettering::width(names[0], SIZE));
+    let columns = grid.columns.len().max(1) as f64;
+    let spare = (WIDTH - 20.0 - EASY_COLUMN * columns.max(4.0)).max(ROW_LABEL);
+    let room = widest.min(spare).max(lettering::width(names[0], SIZE));
     let left = room + if grid.rows.iter().any(|row| row.colour.is_some()) { 20.0 } else { 6.0 };
     let height = lettering::row_height(widest, room).max(22.0);
 
-    let columns = grid.columns.len().max(1) as f64;
     let narrowest =
         0.9 * lettering::widest(grid.cells.iter().flatten().map(|cell| &*cell.text)) + 4.0;
     let width = ((WIDTH - left) / columns).min(90.0).max(narrowest).max(18.0);
     let longest = lettering::widest(grid.columns.iter().map(Label::brief));
-    // Labels that are wider than their column lean at 45 degrees.
-    let lean = (longest + 3.0 > width).then(|| 0.71 * longest.min(LONGEST_COLUMN_LABEL));
-    let top = HEADER + 22.0 + lean.unwrap_or(0.0);
+
+    let is_tight = longest + 3.0 > width;
+    let lean = (is_tight && width < WIDE_COLUMN).then(|| 0.71 * longest.min(LONGEST_COLUMN_LABEL));
+    let top = HEADER + 22.0 + lean.unwrap_or(if is_tight { 14.0 } else { 0.0 });
     let right = left + columns * width;
 
     let elements = html! {
@@ -68,7 +74,8 @@ fn column_label(label: &Label, [left, bottom]: [f64; 2], width: f64, leans: bool
             @if leans {
                 text transform={ "translate(" (x) " " (y) ") rotate(-45)" } { (text) }
             } @else {
-                text x=(x) y=(y) text-anchor="middle" { (text) }
+                @let rise = if lettering::widest([label.brief()]) > width - 3.0 { 10.0 } else { 4.0 };
+                (lettering::label(label.brief(), [x, y - rise], width - 3.0, "middle"))
             }
             @if let Some(colour) = label.colour {
                 rect x=(px(left)) y=(px(bottom - 6.0)) width=(px(width - 1.0)) height="4" fill=(colour) {}

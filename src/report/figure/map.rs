@@ -9,7 +9,8 @@ use crate::report::lists::Link;
 
 const ROOM: [f64; 2] = [WIDTH, 380.0];
 const MARGIN: f64 = 14.0;
-const LONGEST_LABEL: f64 = 120.0;
+const LONGEST_LABEL: f64 = 140.0;
+const MOST_LABELS: usize = 24;
 
 /// One point.
 pub struct Dot {
@@ -34,9 +35,9 @@ pub fn map(dots: &[Dot], labels: &[([f32; 2], &str)]) -> Drawing {
     let mut taken = Vec::new();
     let written = labels.iter().filter_map(|&(at, text)| {
         let text = lettering::shortened(text, LONGEST_LABEL, SIZE);
-        // Bold letters are wider.
-        let (bounds, [x, y]) = (Bounds::of(&text, 1.12 * SIZE), place(at));
-        let reach = lettering::width(&text, 1.12 * SIZE) / 2.0 + 4.0;
+        // Measured in a larger size, for a margin around it.
+        let (bounds, [x, y]) = (Bounds::of(&text, 1.25 * SIZE), place(at));
+        let reach = lettering::width(&text, 1.25 * SIZE) / 2.0 + 4.0;
         let at = [x.clamp(reach, ROOM[0] - reach), y];
         bounds.moved(at).is_free(&taken, ROOM).then(|| {
             taken.push(bounds.moved(at));
@@ -56,9 +57,13 @@ pub fn map(dots: &[Dot], labels: &[([f32; 2], &str)]) -> Drawing {
                 }
             }
         }
-        g text-anchor="middle" font-weight="bold" stroke="#fff" stroke-width="3"
-            stroke-linejoin="round" paint-order="stroke" pointer-events="none" {
-            @for (text, [x, y]) in written { text x=(px(x)) y=(px(y + 4.0)) { (text) } }
+        g text-anchor="middle" pointer-events="none" {
+            @for (text, [x, y]) in written.take(MOST_LABELS) {
+                @let width = lettering::width(&text, SIZE) + 7.0;
+                rect x=(px(x - width / 2.0)) y=(px(y - 7.5)) width=(px(width)) height="15" rx="3"
+                    fill="#fff" fill-opacity="0.88" stroke=(colour::NEUTRAL) stroke-width="0.6" {}
+                text x=(px(x)) y=(px(y + 4.0)) { (text) }
+            }
         }
     };
     Drawing { width: ROOM[0], height: ROOM[1], elements }

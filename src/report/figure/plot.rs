@@ -132,11 +132,12 @@ impl Plot {
     /// A dashed upright line at `x`, with `text` at its top.
     pub fn rule(&mut self, x: f64, text: &str) {
         let [x, bottom] = self.place([x, self.y.low]);
-        let (offset, anchor) = if x > self.width / 2.0 { (-4.0, "end") } else { (4.0, "start") };
+        // The text shares a line with the name of the vertical axis.
+        let reach = lettering::widest([text]) / 2.0;
+        let least = lettering::widest([self.y.name.as_str()]) + 10.0 + reach;
         self.marks.push(html! {
-            path d={ "M" (px(x)) " " (TOP - 4.0) "V" (px(bottom)) } stroke=(colour::INK) stroke-dasharray="4 3" {}
-            text x=(px(x + offset)) y=(TOP + 12.0) text-anchor=(anchor) stroke="#fff" stroke-width="3"
-                paint-order="stroke" { (text) }
+            path d={ "M" (px(x)) " 17V" (px(bottom)) } stroke=(colour::INK) stroke-dasharray="4 3" {}
+            text x=(px(x.max(least).min(self.width - reach))) y="12" text-anchor="middle" { (text) }
         });
     }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::charts::lines;
 use super::draft::Draft;
-use super::groups::{Group, drawn, drawn_places, omission};
+use super::groups::{Group, drawn, drawn_places, omission, rows_of};
 use super::landscape::{Landscape, term_weights};
 use super::listing::{Entry, Listing};
 use super::topics::CLOUD_WORDS;
@@ -59,7 +59,7 @@ pub fn align(aligned: &Aligned, corpus: &Corpus, seed: u64) -> Result<Report> {
     draft.section("When, and by whom", "Click a column or a cell to list its patents.");
     draft.by_year("category", &categories);
     draft.by_year("topic", &topics);
-    draft.by_applicant(&topics, corpus);
+    draft.by_applicant(&topics);
     Ok(draft.finish())
 }
 
@@ -109,16 +109,16 @@ fn agreement(draft: &mut Draft<'_>, table: &Contingency, categories: &[Group], t
     draft.section(
         "Category by category",
         "A category's purity is the share of it that is in its main topic. Dispersion is the number \
-         of different main topics per category. The H-index combines the two, and is 1 at best.",
+         of different main topics per category. The H-index is their harmonic mean, and 1 at best.",
     );
     let summaries = table.by_category();
     // In the order of their main topics, the agreements form a diagonal.
     let mut places = drawn_places(categories);
     places.sort_by_key(|&place| summaries[place].topic);
     let rows: Vec<_> = places.iter().map(|&place| categories[place].clone()).collect();
-    let labelled: Vec<_> = rows.iter().flat_map(|group| group.rows.iter().copied()).collect();
+
     let mut columns = drawn(topics);
-    draft.add_rest(&mut columns, "No topic that is drawn", &labelled);
+    draft.add_rest(&mut columns, "Another topic or none", &rows_of(&rows));
     let drawing = heat_map(&draft.cross(&rows, &columns), ["Category", "Topic"]);
     let note = format!(
         "Shading is the share of the category. Click a cell to list its patents.{}{}",

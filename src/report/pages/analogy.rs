@@ -7,7 +7,7 @@ use crate::corpus::ClassLevel;
 use crate::neighbours::Agreement;
 use crate::report::figure::{Grid, Label, Mark, heat_map};
 use crate::report::lists::Patent;
-use crate::report::wording::{clipped, counted, number, percent};
+use crate::report::wording::{clipped, counted, number, percent, portion};
 use crate::report::{Figure, Report};
 use crate::workflow::analogy::{
     Analogues, AnalogyIndex, Comparison, Hit, ViewStudy, class_precision,
@@ -16,7 +16,7 @@ use crate::workflow::analogy::{
 /// The most queries, or hits of one query, that a page lists.
 const MOST_LISTED: usize = 2000;
 const MOST_BANDS: usize = 10;
-const MOST_REFERENCES: usize = 20;
+const MOST_REFERENCES: usize = 12;
 
 /// What a search of `index` found, and the paper's `study` unless that is empty.
 ///
@@ -27,14 +27,9 @@ pub fn analogy(
     study: &[ViewStudy],
     corpus: &Corpus,
 ) -> Report {
-    let is_distance = index.measure().is_distance();
-    // Each query that has a hit, with its row and its best hit, the closest pair first.
     let best =
         found.iter().enumerate().filter_map(|(row, one)| Some((row, one, one.hits.first()?)));
-    let mut best: Vec<_> = best.collect();
-    let sign = if is_distance { 1.0 } else { -1.0 };
-    best.sort_by(|a, b| (sign * a.2.score).total_cmp(&(sign * b.2.score)));
-
+    let best: Vec<_> = best.collect();
     let mut draft = Draft::new("Which patents are alike?", answer(found, &best), corpus);
     draft.documents = index.documents();
     draft.headline("Records searched", number(index.documents().len()));
@@ -46,7 +41,8 @@ pub fn analogy(
     if let Some(share) = class_precision(found, ClassLevel::Subclass) {
         draft.headline("Hits in the query's subclass", percent(share));
     }
-    let scores = if is_distance { "distances: smaller" } else { "similarities: larger" };
+    let scores =
+        if index.measure().is_distance() { "distances: smaller" } else { "similarities: larger" };
     draft.setting("Scores", format_args!("{scores} is nearer"));
 
     match (found, &best[..]) {
@@ -66,29 +62,35 @@ pub fn analogy(
     draft.finish()
 }
 
+/// A query that has a hit: its place, its hits and the nearest of them.
 type Best<'a> = (usize, &'a Analogues<'a>, &'a Hit<'a>);
 
 fn answer(found: &[Analogues<'_>], best: &[Best<'_>]) -> String {
-    let Some((_, Analogues { query, .. }, hit)) = best.first() else {
-        return "No patent matches.".to_owned();
-    };
-    let query = query.map_or("the query".to_owned(), |query| clipped(&query.id));
-    let (Patent { id, title, .. }, score) = (hit.document.into(), hit.score);
-    let (id, title) = (clipped(id), clipped(title));
-    match found.len() {
-        1 => {
-            format!("The patent most like {query} is {id}, “{title}”, with a score of {score:.2}.")
-        }
-        count => format!(
-            "Of {}, the closest two are {query} and {id}, “{title}”, with a score of {score:.2}.",
-            counted(count, "record")
+    match (found, best) {
+        (_, []) => "No patent matches.".to_owned(),
+        ([only], [(_, _, hit), ..]) => format!(
+            "The patent most like {} is {}, “{}”, with a score of {:.2}.",
+            only.query.map_or("the query".to_owned(), |query| clipped(&query.id)),
+            clipped(&hit.document.id),
+            clipped(Patent::from(hit.document).title),
+            hit.score
         ),
+        _ => {
+            let mut scores: Vec<_> = best.iter().map(|(_, _, hit)| hit.score).collect();
+            scores.sort_by(f32::total_cmp);
+            format!(
+                "Neighbours were found for {} of {}; the nearest has a median score of {:.2}.",
+                number(best.len()),
+                counted(found.len(), "record"),
+                scores[scores.len() / 2]
+            )
+        }
     }
 }
 
 fn hits(draft: &mut Draft<'_>, hits: &[Hit<'_>]) {
     let listed = &hits[..hits.len().min(MOST_LISTED)];
-    let size = format!("{} of {}", number(listed.len()), counted(hits.len(), "hit"));
+    let size = portion(listed.len(), hits.len(), "hit");
     draft.section("The nearest patents", &format!("{size}, the nearest first."));
     let row = |hit: &Hit<'_>| {
         let date = hit.document.date().map(|date| date.to_string());
@@ -106,11 +108,11 @@ fn hits(draft: &mut Draft<'_>, hits: &[Hit<'_>]) {
 }
 
 fn pairs<'a>(draft: &mut Draft<'a>, best: &[Best<'a>]) {
-    let mut introduction =
-        "The closest pairs first. Click a patent to list all its neighbours.".to_owned();
-    if best.len() > MOST_LISTED {
-        introduction +=
-            &format!(" These are the first {} of {}.", number(MOST_LISTED), number(best.len()));
+    let listed = best.iter().step_by(best.len().div_ceil(MOST_LISTED));
+    let mut introduction = "Click a patent to list all its neighbours.".to_owned();
+    if listed.len() < best.len() {
+        let [listed, all] = [listed.len(), best.len()].map(number);
+        introduction += &format!(" This is an even sample: {listed} of {all}.");
     }
     draft.section("Each patent's nearest neighbour", &introduction);
     let row = |&(_, Analogues { query, hits }, nearest): &Best<'a>| {
@@ -129,7 +131,7 @@ fn pairs<'a>(draft: &mut Draft<'a>, best: &[Best<'a>]) {
         ]
     };
     let header = ["Patent", "Nearest", "Score", "Shared terms"];
-    let listing = Listing::new(header, best.iter().take(MOST_LISTED).map(row));
+    let listing = Listing::new(header, listed.map(row));
     draft.listing(&listing);
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::draft::Draft;
-use super::groups::{Group, drawn, labels, omission};
+use super::groups::{Group, drawn, labels, omission, rows_of};
 use crate::report::Figure;
 use crate::report::figure::{
     Axis, Bar, Drawing, Label, Mark, Plot, SMALL, WIDTH, bars, colour, heat_map,
@@ -62,15 +62,15 @@ pub fn lines(names: [&str; 2], series: &[(&str, Vec<[f64; 2]>)], chosen: Option<
 impl Draft<'_> {
     /// Draws `groups` by year: stacked if each has a colour of its own, and else as a heat map.
     pub fn by_year(&mut self, noun: &str, groups: &[Group]) {
-        let rows = || groups.iter().flat_map(|group| group.rows.iter().copied());
-        let years = self.years(rows());
+        let rows = rows_of(groups);
+        let years = self.years(&rows);
         if years.is_empty() {
             return self.remark(&format!("There are no dates, so no figure by {noun} and year."));
         }
         let mut note = "By publication date, or else filing or priority date. \
                         The last years may be incomplete."
             .to_owned();
-        let undated = rows().count() - years.values().map(Vec::len).sum::<usize>();
+        let undated = rows.len() - years.values().map(Vec::len).sum::<usize>();
         if undated > 0 {
             note += &format!(" Left out for want of a date: {}.", counted(undated, "invention"));
         }
@@ -91,7 +91,7 @@ impl Draft<'_> {
         let mut plot = Plot::new(x, Axis::counts("Inventions", tallest), WIDTH);
         let mut heights = BTreeMap::<_, f64>::new();
         for Group { label, rows } in groups {
-            for (year, rows) in self.years(rows.iter().copied()) {
+            for (year, rows) in self.years(rows) {
                 let mark = self.count(format!("{}, {year}", label.text), &rows, "invention");
                 let (x, base) = (f64::from(year), heights.entry(year).or_default());
                 plot.column([x - 0.5, x + 0.5], *base, &mark, label.fill());
@@ -119,7 +119,9 @@ impl Draft<'_> {
         let mut scores: Vec<_> =
             scores.iter().map(|&(row, score)| (row, f64::from(score))).collect();
         scores.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let range = Axis::over(name, scores.iter().map(|&(_, score)| score).chain(cut)).range();
+        // Rounded, so that a cosine a hair above 1 does not stretch the axis.
+        let rounded = scores.iter().map(|&(_, score)| (1e5 * score).round() / 1e5);
+        let range = Axis::over(name, rounded.chain(cut)).range();
         let (origin, width) = (cut.unwrap_or(range[0]), (range[1] - range[0]) / BINS);
         let mut bins = BTreeMap::<_, Vec<_>>::new();
         for (row, score) in scores {

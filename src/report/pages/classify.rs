@@ -2,7 +2,7 @@
 
 use super::charts::{lines, sizes, term_bars};
 use super::draft::Draft;
-use super::groups::{Group, class_label, drawn, drawn_places, omission};
+use super::groups::{Group, class_label, drawn, drawn_places, omission, rows_of};
 use super::listing::{Entry, Listing};
 use crate::error::ensure;
 use crate::metric::{Confusion, Estimate, Reliability};
@@ -112,8 +112,8 @@ fn confusion_matrix(draft: &mut Draft<'_>, given: &[Group], predicted: &[Group])
     let rows = drawn(given);
     let mut columns =
         drawn_places(given).into_iter().map(|class| predicted[class].clone()).collect();
-    let scored: Vec<_> = rows.iter().flat_map(|group| group.rows.iter().copied()).collect();
-    draft.add_rest(&mut columns, "no class that is drawn", &scored);
+
+    draft.add_rest(&mut columns, "Another class or none", &rows_of(&rows));
     let drawing = heat_map(&draft.cross(&rows, &columns), ["Label", "Predicted class"]);
     let omission = omission(given, "class");
     let note =

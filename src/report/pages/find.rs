@@ -10,7 +10,7 @@ use crate::error::ensure;
 use crate::numeric::rank::largest;
 use crate::report::figure::{Bar, Label, SMALL, bars};
 use crate::report::page::Block;
-use crate::report::wording::{counted, number, percent, share};
+use crate::report::wording::{counted, number, percent, portion, share};
 use crate::report::{Figure, Report};
 use crate::text::Texts;
 use crate::workflow::find::{Found, Match};
@@ -76,7 +76,7 @@ fn matches(draft: &mut Draft<'_>, matches: &[Match], topics: &[Group]) {
         return;
     }
     let listed = &matches[..matches.len().min(MOST_LISTED)];
-    let size = format!("{} of {}", number(listed.len()), counted(matches.len(), "match"));
+    let size = portion(listed.len(), matches.len(), "match");
     draft
         .section("The matches", &format!("{size}, the best first, with the terms that made each."));
     let row = |one: &Match| {

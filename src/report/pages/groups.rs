@@ -11,7 +11,7 @@ use crate::report::figure::{Grid, Label, Mark, colour};
 use crate::report::wording::{clipped, counted, number, percent, share};
 
 /// The most rows or columns of a figure, and the most small figures of one kind.
-pub const MOST_DRAWN: usize = 36;
+const MOST_DRAWN: usize = 36;
 
 /// Some documents, and what they have in common.
 #[derive(Clone)]
@@ -91,9 +91,9 @@ impl Draft<'_> {
     }
 
     /// The rows of each year that has any.
-    pub fn years(&self, rows: impl Iterator<Item = usize>) -> BTreeMap<i16, Vec<usize>> {
+    pub fn years(&self, rows: &[usize]) -> BTreeMap<i16, Vec<usize>> {
         let mut years = BTreeMap::<_, Vec<_>>::new();
-        for (row, date) in rows.filter_map(|row| Some((row, self.documents[row].date()?))) {
+        for (row, date) in rows.iter().filter_map(|&row| Some((row, self.documents[row].date()?))) {
             years.entry(date.year()).or_default().push(row);
         }
         years
@@ -146,6 +146,11 @@ impl Draft<'_> {
             columns: labels(columns),
         }
     }
+}
+
+/// The rows of all `groups`.
+pub fn rows_of(groups: &[Group]) -> Vec<usize> {
+    groups.iter().flat_map(|group| group.rows.iter().copied()).collect()
 }
 
 pub fn labels(groups: &[Group]) -> Vec<Label> {

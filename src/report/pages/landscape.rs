@@ -21,7 +21,7 @@ use crate::{Corpus, Document, Result};
 const MOST_DOTS: usize = 4000;
 const EPOCHS: usize = 200;
 /// The length of an invention's topic weights beside its term weights, whose length is 1.
-const TOPIC_LENGTH: f32 = 0.4;
+const TOPIC_LENGTH: f32 = 0.5;
 /// How many of its topics place an invention. Few keep the search for neighbours sparse.
 const TOPICS_EACH: usize = 3;
 /// With more groups than this, a map has no key: it is read by its labels and by pointing.
@@ -122,7 +122,7 @@ pub fn layout(vectors: &TermMatrix, seed: u64) -> Result<Vec<(usize, [f32; 2])>>
     if vectors.entries() == 0 {
         return Ok(Vec::new());
     }
-    let fitted = Umap::default().epochs(EPOCHS).min_distance(0.4).seed(seed).fit(vectors)?;
+    let fitted = Umap::default().epochs(EPOCHS).min_distance(0.2).seed(seed).fit(vectors)?;
     let placed = (0..vectors.rows()).filter(|row| fitted.unplaced().binary_search(row).is_err());
     Ok(placed.map(|row| (row, [0, 1].map(|axis| fitted.points()[[row, axis]]))).collect())
 }

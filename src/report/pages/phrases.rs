@@ -19,7 +19,7 @@ use crate::{Corpus, Result};
 const MOST_DOTS: usize = 1500;
 /// The mapped phrases are among this many of the commonest.
 const CANDIDATES: usize = 20_000;
-const MAP_LABELS: usize = 40;
+const MAP_LABELS: usize = 200;
 const MOST_LISTED: usize = 200;
 const RISING: usize = 20;
 const TIMELINES: usize = 8;
@@ -48,7 +48,7 @@ pub fn phrases(
     seed: u64,
 ) -> Result<Report> {
     let index = &glossary.index;
-    let (rising, years) = (index.rising(RISING), index.years());
+    let (rising, years) = (rising(index), index.years());
     let title =
         if answer.is_some() { "What else is it called?" } else { "What are the key phrases?" };
     let mut draft = Draft::new(title, opening(index, answer, &rising), corpus);
@@ -115,10 +115,7 @@ fn opening(index: &PhraseIndex, answer: Option<&Answer<'_>>, rising: &[Rising<'_
         (counted(index.phrases().len(), "phrase"), counted(index.patents(), "invention"));
     let trend = rising.first().map_or(String::new(), |top| {
         let [from, to] = [top.earlier_share, top.recent_share].map(|share| percent(share.into()));
-        format!(
-            "; “{}” rises most clearly, from {from} of them to {to} since {}",
-            top.phrase, top.since
-        )
+        format!("; “{}” has risen from {from} of them to {to} since {}", top.phrase, top.since)
     });
     format!("The index has {phrases} from {inventions}{trend}.")
 }
@@ -129,6 +126,14 @@ fn key_phrases(index: &PhraseIndex) -> Vec<(usize, Phrase<'_>)> {
     phrases.sort_by_key(|(_, phrase)| (phrase.support() < 2, !phrase.text().contains(' ')));
     phrases.truncate(MOST_DOTS);
     phrases
+}
+
+/// The phrases that rise most clearly, with single words last again.
+fn rising(index: &PhraseIndex) -> Vec<Rising<'_>> {
+    let mut rising = index.rising(10 * RISING);
+    rising.sort_by_key(|rising| !rising.phrase.text().contains(' '));
+    rising.truncate(RISING);
+    rising
 }
 
 impl<'a> Draft<'a> {
@@ -218,7 +223,7 @@ fn rising_phrases<'a>(draft: &mut Draft<'a>, rising: &[Rising<'a>], since: i16) 
         "Rising phrases",
         bars(&rising.iter().map(bar).collect::<Vec<_>>(), &measure, WIDTH),
     )
-    .note("The clearest rise comes first.")
+    .note("The clearest rise comes first, and phrases of several words before single words.")
 }
 
 fn timelines<'a>(draft: &mut Draft<'a>, phrases: impl Iterator<Item = Phrase<'a>>, years: &[Year]) {

@@ -2,12 +2,12 @@
 
 use super::charts::{lines, sizes, term_bars};
 use super::draft::Draft;
-use super::groups::{Group, drawn, drawn_places, omission, topic_label};
+use super::groups::{Group, drawn, drawn_places, omission, rows_of, topic_label};
 use super::landscape::Landscape;
 use super::listing::{Entry, Listing};
 use crate::error::ensure;
 use crate::report::figure::{cloud, heat_map};
-use crate::report::wording::{clipped, counted, number, percent, share};
+use crate::report::wording::{clipped, counted, number, percent, rounded, share};
 use crate::report::{Figure, Report};
 use crate::topic::{Candidate, Choice};
 use crate::workflow::topics::{Findings, Topic};
@@ -25,10 +25,7 @@ pub fn topics(findings: &Findings, corpus: &Corpus, seed: u64) -> Result<Report>
     draft.headline("Inventions", number(inventions));
     draft.headline("Topics", number(findings.topics.len()));
     let coherence = findings.topics.iter().map(|topic| topic.coherence).sum::<f64>();
-    draft.headline(
-        "Mean coherence (NPMI)",
-        format!("{:.2}", coherence / findings.topics.len() as f64),
-    );
+    draft.headline("Mean coherence (NPMI)", rounded(coherence / findings.topics.len() as f64));
     draft.headline("Top terms that are distinct", percent(findings.diversity));
     let topics = draft.topics(findings, corpus);
 
@@ -41,7 +38,7 @@ pub fn topics(findings: &Findings, corpus: &Corpus, seed: u64) -> Result<Report>
     draft.describe_topics(findings, &topics);
     draft.section("When, and by whom", "Click a column or a cell to list its patents.");
     draft.by_year("topic", &topics);
-    draft.by_applicant(&topics, corpus);
+    draft.by_applicant(&topics);
     if let Some(choice) = &findings.choice {
         draft.section("How many topics?", "The number with the highest score was chosen.");
         draft.figure(topic_counts(choice));
@@ -50,10 +47,9 @@ pub fn topics(findings: &Findings, corpus: &Corpus, seed: u64) -> Result<Report>
 }
 
 fn answer(findings: &Findings, inventions: usize) -> String {
-    let topics = counted(findings.topics.len(), "topic");
     let found = format!(
-        "There {} {topics} in {}",
-        if findings.topics.len() == 1 { "is" } else { "are" },
+        "The model finds {} in {}",
+        counted(findings.topics.len(), "topic"),
         counted(inventions, "invention")
     );
     match findings.topics.iter().rev().max_by_key(|topic| topic.inventions) {
@@ -95,7 +91,7 @@ impl Draft<'_> {
             [
                 Entry::label(&group.label),
                 Entry::Number(number(topic.inventions)),
-                Entry::Number(format!("{:.2}", topic.coherence)),
+                Entry::Number(rounded(topic.coherence)),
                 typical.map_or(Entry::Text(String::new()), |patent| Entry::patent(patent, None)),
             ]
         };
@@ -124,16 +120,14 @@ impl Draft<'_> {
     }
 
     /// Adds the topics of the largest applicants.
-    pub fn by_applicant(&mut self, topics: &[Group], corpus: &Corpus) {
-        let applicants = self.applicants(&corpus.inventions().lead_rows(), APPLICANTS);
+    pub fn by_applicant(&mut self, topics: &[Group]) {
+        let columns = drawn(topics);
+        let applicants = self.applicants(&rows_of(&columns), APPLICANTS);
         if applicants.is_empty() {
             return self.remark("There are no applicants, so no figure by topic and applicant.");
         }
-        let drawing = heat_map(&self.cross(&applicants, &drawn(topics)), ["Applicant", "Topic"]);
-        let note = format!(
-            "Shading is the share of the applicant's inventions.{}",
-            omission(topics, "topic")
-        );
+        let drawing = heat_map(&self.cross(&applicants, &columns), ["Applicant", "Topic"]);
+        let note = format!("Shading is the share of the row.{}", omission(topics, "topic"));
         let title = "Inventions of the largest applicants, by topic";
         self.figure(Figure::new("topic-by-applicant", title, drawing).note(note));
     }
