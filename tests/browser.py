@@ -112,6 +112,9 @@ class InBrowser(unittest.TestCase):
         expect(page.locator("#tip")).to_contain_text("SAMPLE-")
         expect(page.locator("#tip")).to_contain_text(MARKUP)
 
+        page.locator("#map-by-category g[data-list]").first.locator("rect").hover()
+        expect(page.locator("circle.picked")).to_have_count(20)
+
         cell = page.locator("#confusion [data-list]:has(rect[fill-opacity])").first
         count = int(cell.locator("text").text_content() or "")
         cell.click()

@@ -148,12 +148,12 @@ impl<'a> Explorer<'a> {
                     }
                 }
                 aside {
-                    section #panel {}
                     section {
                         h2 { "Favourites" }
                         ul #favourites .phrases {}
                         button #export { "Export as CSV" }
                     }
+                    section #panel {}
                 }
                 section #found {
                     h2 #status aria-live="polite" {}

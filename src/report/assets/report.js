@@ -29,6 +29,19 @@ addEventListener("click", ({ target }) => {
   else if (target === dialog) dialog.close();
 });
 
+// Colours repeat, so pointing at a topic or a category picks out its dots.
+let picked = [];
+addEventListener("pointerover", ({ target }) => {
+  const mark = (isOn) => {
+    picked.forEach((dot) => dot.classList.toggle("picked", isOn));
+    picked[0]?.parentNode.classList.toggle("picking", isOn);
+  };
+  mark(false);
+  const list = target.closest("[data-list]")?.dataset.list;
+  picked = list ? document.querySelectorAll(`[data-of="${list}"]`) : [];
+  mark(true);
+});
+
 for (const input of document.querySelectorAll(".listing input")) {
   input.addEventListener("input", () => {
     const wanted = input.value.trim().toLowerCase();

@@ -22,7 +22,7 @@ impl Bar {
 /// Bars from zero, each with its value at its end. `measure` says what their length means.
 pub fn bars(bars: &[Bar], measure: &str, width: f64) -> Drawing {
     let widest = lettering::widest(bars.iter().map(|bar| bar.label.text.as_str()));
-    let room = widest.min(0.48 * width);
+    let room = widest.min(0.54 * width);
     let (left, row) = (room + 7.0, lettering::row_height(widest, room));
     let longest = width - left - 6.0 - lettering::widest(bars.iter().map(|bar| &*bar.mark.text));
     let reach = |bar: &Bar| bar.mark.value.max(bar.reference.unwrap_or(0.0));

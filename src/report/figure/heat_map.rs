@@ -2,13 +2,13 @@
 
 use maud::{Markup, html};
 
-use super::lettering::{self, SIZE};
+use super::lettering::{self, LINE, SIZE};
 use super::{Drawing, Label, Mark, WIDTH, colour, px};
 
 /// Row labels get this much room, or what columns of an easy width leave.
 const ROW_LABEL: f64 = 150.0;
 const EASY_COLUMN: f64 = 44.0;
-/// The labels of columns this wide take two lines, where those of narrower ones lean.
+/// The labels of columns this wide wrap, where those of narrower ones lean.
 const WIDE_COLUMN: f64 = 58.0;
 const LONGEST_COLUMN_LABEL: f64 = 130.0;
 /// The room for the name of the columns, above their labels.
@@ -36,9 +36,11 @@ pub fn heat_map(grid: &Grid, names: [&str; 2]) -> Drawing {
     let width = ((WIDTH - left) / columns).min(90.0).max(narrowest).max(18.0);
     let longest = lettering::widest(grid.columns.iter().map(Label::brief));
 
-    let is_tight = longest + 3.0 > width;
-    let lean = (is_tight && width < WIDE_COLUMN).then(|| 0.71 * longest.min(LONGEST_COLUMN_LABEL));
-    let top = HEADER + 22.0 + lean.unwrap_or(if is_tight { 14.0 } else { 0.0 });
+    let lean = (longest + 3.0 > width && width < WIDE_COLUMN)
+        .then(|| 0.71 * longest.min(LONGEST_COLUMN_LABEL));
+    let lines =
+        grid.columns.iter().map(|label| column_lines(label, width).len()).fold(1, usize::max);
+    let top = HEADER + 22.0 + lean.unwrap_or(LINE * (lines - 1) as f64);
     let right = left + columns * width;
 
     let elements = html! {
@@ -65,6 +67,10 @@ pub fn heat_map(grid: &Grid, names: [&str; 2]) -> Drawing {
     }
 }
 
+fn column_lines(label: &Label, width: f64) -> Vec<String> {
+    lettering::wrapped(label.brief(), width - 3.0, SIZE, 4)
+}
+
 fn column_label(label: &Label, [left, bottom]: [f64; 2], width: f64, leans: bool) -> Markup {
     let (x, y) = (px(left + width / 2.0), px(bottom - 10.0));
     let text = lettering::shortened(label.brief(), LONGEST_COLUMN_LABEL, SIZE);
@@ -74,8 +80,9 @@ fn column_label(label: &Label, [left, bottom]: [f64; 2], width: f64, leans: bool
             @if leans {
                 text transform={ "translate(" (x) " " (y) ") rotate(-45)" } { (text) }
             } @else {
-                @let rise = if lettering::widest([label.brief()]) > width - 3.0 { 10.0 } else { 4.0 };
-                (lettering::label(label.brief(), [x, y - rise], width - 3.0, "middle"))
+                @for (above, line) in column_lines(label, width).iter().rev().enumerate() {
+                    text x=(x) y=(px(y - LINE * above as f64)) text-anchor="middle" { (line) }
+                }
             }
             @if let Some(colour) = label.colour {
                 rect x=(px(left)) y=(px(bottom - 6.0)) width=(px(width - 1.0)) height="4" fill=(colour) {}

@@ -7,7 +7,7 @@ use super::{colour, px};
 
 /// The font size of labels.
 pub const SIZE: f64 = 11.5;
-const LINE: f64 = 12.5;
+pub const LINE: f64 = 12.5;
 
 /// The room that a text takes, as its left, top, right and bottom.
 #[derive(Clone, Copy)]
@@ -84,7 +84,8 @@ pub fn shortened(text: &str, room: f64, size: f64) -> String {
     }
 }
 
-fn wrapped(mut text: &str, room: f64, size: f64, most: usize) -> Vec<String> {
+/// `text` in at most `most` lines.
+pub fn wrapped(mut text: &str, room: f64, size: f64, most: usize) -> Vec<String> {
     let mut lines = Vec::new();
     while let Some(end) = overflow(text, room, size).filter(|_| lines.len() + 1 < most) {
         let (line, rest) = text.split_at(text[..end].rfind(' ').unwrap_or(end));

@@ -9,8 +9,10 @@ use crate::report::lists::Link;
 
 const ROOM: [f64; 2] = [WIDTH, 380.0];
 const MARGIN: f64 = 14.0;
-const LONGEST_LABEL: f64 = 140.0;
-const MOST_LABELS: usize = 24;
+const LONGEST_LABEL: f64 = 150.0;
+const MOST_LABELS: usize = 36;
+/// How far below its place a label may stand, in order of preference. It hides fewest dots above it.
+const SHIFTS: [f64; 4] = [-12.0, 12.0, -29.0, 29.0];
 
 /// One point.
 pub struct Dot {
@@ -18,9 +20,11 @@ pub struct Dot {
     pub colour: Colour,
     pub tip: String,
     pub link: Option<Link>,
+    /// Pointing at anything with this link picks the dot out.
+    pub group: Option<Link>,
 }
 
-/// Draws `dots`, and writes each of `labels` at its place, unless an earlier one is in the way.
+/// Draws `dots`, and writes each of `labels` by its place, unless earlier ones are in the way.
 pub fn map(dots: &[Dot], labels: &[([f32; 2], &str)]) -> Drawing {
     let ranges = [0, 1].map(|axis| {
         let values = dots.iter().map(|dot| f64::from(dot.at[axis]));
@@ -38,11 +42,10 @@ pub fn map(dots: &[Dot], labels: &[([f32; 2], &str)]) -> Drawing {
         // Measured in a larger size, for a margin around it.
         let (bounds, [x, y]) = (Bounds::of(&text, 1.25 * SIZE), place(at));
         let reach = lettering::width(&text, 1.25 * SIZE) / 2.0 + 4.0;
-        let at = [x.clamp(reach, ROOM[0] - reach), y];
-        bounds.moved(at).is_free(&taken, ROOM).then(|| {
-            taken.push(bounds.moved(at));
-            (text, at)
-        })
+        let places = SHIFTS.map(|shift| [x.clamp(reach, ROOM[0] - reach), y + shift]);
+        let at = places.into_iter().find(|&at| bounds.moved(at).is_free(&taken, ROOM))?;
+        taken.push(bounds.moved(at));
+        Some((text, at))
     });
     let radius = px((80.0 / (dots.len() as f64).sqrt()).clamp(1.6, 3.6));
     let elements = html! {
@@ -52,7 +55,8 @@ pub fn map(dots: &[Dot], labels: &[([f32; 2], &str)]) -> Drawing {
         g fill-opacity="0.8" stroke="#fff" stroke-opacity="0" stroke-width="3" {
             @for dot in dots {
                 @let [x, y] = place(dot.at);
-                circle cx=(px(x)) cy=(px(y)) r=(radius) fill=(dot.colour) data-list=[dot.link] {
+                circle cx=(px(x)) cy=(px(y)) r=(radius) fill=(dot.colour) data-list=[dot.link]
+                    data-of=[dot.group] {
                     title { (dot.tip) }
                 }
             }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use ndarray::ArrayView1;
 use rand::seq::IndexedRandom;
 
 use super::groups::{Group, labels, places};
@@ -13,7 +14,7 @@ use crate::report::lists::Patent;
 use crate::report::wording::{counted, number};
 use crate::text::Texts;
 use crate::umap::Umap;
-use crate::vectorize::{TermMatrix, Tfidf, Values};
+use crate::vectorize::{TermMatrix, Tfidf};
 use crate::workflow::topics::Findings;
 use crate::{Corpus, Document, Result};
 
@@ -21,7 +22,7 @@ use crate::{Corpus, Document, Result};
 const MOST_DOTS: usize = 4000;
 const EPOCHS: usize = 200;
 /// The length of an invention's topic weights beside its term weights, whose length is 1.
-const TOPIC_LENGTH: f32 = 0.5;
+const TOPIC_LENGTH: f32 = 0.27;
 /// How many of its topics place an invention. Few keep the search for neighbours sparse.
 const TOPICS_EACH: usize = 3;
 /// With more groups than this, a map has no key: it is read by its labels and by pointing.
@@ -43,14 +44,11 @@ impl Landscape {
 
         let terms = term_weights(findings, corpus, &sample)?;
         let vector = |(place, &row): (usize, &usize)| {
-            let weights = findings.documents.weights();
-            let topics = largest(weights.row(row).iter().copied().enumerate(), TOPICS_EACH);
-            let length = topics.iter().map(|(_, weight)| weight * weight).sum::<f32>().sqrt();
-            let scale = TOPIC_LENGTH / length.max(f32::EPSILON);
-            let first = terms.columns();
-            let topics =
-                topics.into_iter().map(move |(topic, weight)| (first + topic, scale * weight));
-            terms.row(place).iter().chain(topics)
+            let topics = leading_topics(findings.documents.weights().row(row));
+            terms
+                .row(place)
+                .iter()
+                .chain(topics.map(|(topic, weight)| (terms.columns() + topic, weight)))
         };
         let columns = terms.columns() + findings.topics.len();
         let vectors = TermMatrix::from_rows(columns, sample.iter().enumerate().map(vector))?;
@@ -85,7 +83,8 @@ impl Landscape {
             });
             let name = Patent::from(&documents[row]).name();
             let tip = label.map_or_else(|| name.clone(), |label| format!("{name}\n{}", label.text));
-            Dot { at, colour: label.map_or(colour::NEUTRAL, |label| label.fill()), tip, link: None }
+            let colour = label.map_or(colour::NEUTRAL, |label| label.fill());
+            Dot { at, colour, tip, link: None, group: label.and_then(|label| label.link) }
         };
         let dots: Vec<_> = self.dots.iter().map(dot).collect();
 
@@ -100,21 +99,28 @@ impl Landscape {
         }
         let mut note = self.note.clone();
         if groups.len() > colour::PALETTE.len() {
-            note += " Colours repeat after twelve: go by the labels, or point at a dot.";
+            note += " Colours repeat after twelve: point at a name to pick out its dots.";
         }
         let figure = Figure::new(format!("map-by-{noun}"), format!("The map, by {noun}"), drawing);
         (!dots.is_empty()).then(|| figure.note(note))
     }
 }
 
-/// The TF-IDF of `rows`, in the terms of the model.
+/// How far an invention's largest topic weights exceed the next. Taking that off makes models with
+/// flat shares and models with sharp ones pull alike.
+fn leading_topics(weights: ArrayView1<'_, f32>) -> impl Iterator<Item = (usize, f32)> + use<> {
+    let mut topics = largest(weights.iter().copied().enumerate(), TOPICS_EACH + 1);
+    let next = topics.pop().map_or(0.0, |(_, weight)| weight);
+    let length = topics.iter().map(|(_, weight)| (weight - next).powi(2)).sum::<f32>().sqrt();
+    let scale = TOPIC_LENGTH / length.max(f32::EPSILON);
+    topics.into_iter().map(move |(topic, weight)| (topic, scale * (weight - next)))
+}
+
+/// The TF-IDF of `rows`, in the terms of the model, however the model weighs them.
 pub fn term_weights(findings: &Findings, corpus: &Corpus, rows: &[usize]) -> Result<TermMatrix> {
-    let matrix = findings.model.vectorize(Texts::from(corpus).select(rows))?;
-    if matrix.kind() == Values::Counts {
-        Tfidf::default().weighting(&matrix).apply(matrix)
-    } else {
-        Ok(matrix)
-    }
+    let terms = findings.model.analyzer().analyze(Texts::from(corpus).select(rows))?;
+    let counts = findings.model.vocabulary().count(&terms);
+    Tfidf::default().sublinear(true).weighting(&counts).apply(counts)
 }
 
 /// Each row that has a neighbour, and its place on a map.

@@ -19,7 +19,7 @@ use crate::{Corpus, Result};
 const MOST_DOTS: usize = 1500;
 /// The mapped phrases are among this many of the commonest.
 const CANDIDATES: usize = 20_000;
-const MAP_LABELS: usize = 200;
+const MAP_LABELS: usize = 16;
 const MOST_LISTED: usize = 200;
 const RISING: usize = 20;
 const TIMELINES: usize = 8;
@@ -195,7 +195,7 @@ fn phrase_map<'a>(
             counted(phrase.support(), "invention"),
             SECTIONS[section]
         );
-        Dot { at, colour: colour::nth(section), tip, link }
+        Dot { at, colour: colour::nth(section), tip, link, group: None }
     };
     let dots: Vec<_> = placed.iter().map(dot).collect();
     let named = placed.iter().take(MAP_LABELS).map(|&(place, at)| (at, phrases[place].1.text()));
