@@ -113,6 +113,41 @@ fn guided_topics_keep_their_numbers_and_the_rest_are_found() {
     assert_fails(fit(3, &[TopicId(0), TopicId(0), TopicId(2)]), "examples with a term");
 }
 
+/// A model whose topics are all guided, by these `(row, topic)`.
+fn followed(counts: &TermMatrix, examples: impl Iterator<Item = (usize, usize)>) -> FittedAuto {
+    let (rows, topics): (Vec<_>, Vec<_>) = examples.map(|(r, t)| (r, TopicId(t as u32))).unzip();
+    let (examples, count) = (counts.select(&rows), topics.iter().max().unwrap().index() + 1);
+    let hints = Hints::default().examples(&examples, &topics);
+    same_on_any_threads(|| Auto::new(count).fit_hinted(counts, hints, &Context::default()).unwrap())
+}
+
+#[test]
+fn a_category_with_one_example_is_not_swallowed_by_one_with_many() {
+    let (counts, groups) = planted(&[300, 30, 30], 8);
+    let model = followed(&counts, (0..100).chain([300, 330]).map(|row| (row, groups[row])));
+    let placed = groups.iter().zip(model.documents().assignments());
+    assert!(placed.filter(|&(&group, topic)| topic.unwrap().index() == group).count() >= 357);
+}
+
+#[test]
+fn a_category_may_span_groups_that_share_nothing() {
+    let (counts, groups) = planted(&[150, 40, 60, 40], 8);
+    let category = |row: usize| groups[row] / 2;
+    let rows = [0, 1, 2, 150, 151, 152, 190, 191, 192, 250, 251, 252];
+    let model = followed(&counts, rows.into_iter().map(|row| (row, category(row))));
+    let placed = model.documents().assignments().iter().enumerate();
+    assert!(placed.filter(|&(row, topic)| topic.unwrap().index() == category(row)).count() >= 280);
+}
+
+#[test]
+fn documents_that_are_all_alike_can_be_guided() {
+    let counts = TermMatrix::from_rows(2, [[(0, 2.0), (1, 1.0)]; 6]).unwrap();
+    for topics in [1, 2] {
+        let model = followed(&counts, (0..topics).map(|row| (row, row)));
+        assert_eq!(model.documents().assignments(), [Some(TopicId(0)); 6]);
+    }
+}
+
 #[test]
 fn a_guide_takes_names_words_and_patents() {
     let corpus = titles(&[

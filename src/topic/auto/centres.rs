@@ -18,8 +18,6 @@ use crate::topic::DocumentTopics;
 use crate::topic::loadings::TermLoadings;
 use crate::{Result, TopicId};
 
-/// An example counts as this many documents.
-const EXAMPLE_WEIGHT: f32 = 5.0;
 /// How much a cosine between the user's vectors counts beside one between terms, which are smaller.
 const VECTOR_WEIGHT: f32 = 0.5;
 /// Shares are proportional to `exp(SHARPNESS * cosine)`.
@@ -38,7 +36,8 @@ impl Sums {
             terms: Array2::zeros((topics, terms.columns())),
             vectors: Array2::zeros((topics, vectors.ncols())),
         };
-        let weights = sample.given.iter().map(|given| given.map_or(1.0, |_| EXAMPLE_WEIGHT));
+        let weights =
+            sample.given.iter().map(|given| given.map_or(1.0, |_| Sample::EXAMPLE_WEIGHT));
         sums.add(&sample.view, found.iter().copied().zip(weights).map(Some));
         sums
     }

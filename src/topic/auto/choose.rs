@@ -136,7 +136,7 @@ impl TopicCount {
             let mut random = stream(self.seed, [topics as u64, repeat]);
             let kept = |weight: &f32| weight * f32::from(random.random_bool(PART));
             let weights: Vec<_> = space.weights.iter().map(kept).collect();
-            let kmeans = KMeans::new(space, topics, &sample.given).weights(&weights);
+            let kmeans = KMeans::new(sample, space, topics).weights(&weights);
             kmeans.best_of(STARTS, mix(self.seed) ^ repeat, context)
         };
         let runs = (0..REPEATS).into_par_iter().map(on_a_part).collect::<Result<Vec<_>>>()?;

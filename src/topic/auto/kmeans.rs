@@ -8,6 +8,7 @@ use rand::distr::weighted::WeightedIndex;
 use rayon::prelude::*;
 
 use super::points::to_unit_rows;
+use super::sample::Sample;
 use super::space::Space;
 use crate::numeric::random::{Random, stream};
 use crate::numeric::rows::Rows;
@@ -38,11 +39,9 @@ struct Nearest {
 }
 
 impl<'a> KMeans<'a> {
-    /// `given` holds each point's topic, if it is an example.
-    pub fn new(space: &'a Space, topics: usize, given: &'a [Option<TopicId>]) -> Self {
-        let guided = given.iter().flatten().max().map_or(0, |last| last.index() + 1);
-        let examples = given.iter().enumerate();
-        let examples = examples.filter_map(|(point, &topic)| Some((point, topic?.index(), 1.0)));
+    pub fn new(sample: &'a Sample, space: &'a Space, topics: usize) -> Self {
+        let (given, guided) = (&sample.given, sample.guided());
+        let examples = sample.examples().map(|(point, topic)| (point, topic, 1.0));
         let mut counts = vec![0.0_f32; guided];
         given.iter().flatten().for_each(|topic| counts[topic.index()] += 1.0);
         let pulls = counts.into_iter().map(f32::sqrt).collect();
@@ -69,7 +68,6 @@ impl<'a> KMeans<'a> {
 
     /// Each point's topic in the tightest of several runs.
     pub fn best_of(&self, starts: usize, seed: u64, context: &Context) -> Result<Vec<TopicId>> {
-        let starts = if self.anchors.len() == self.topics { 1 } else { starts };
         let done = AtomicUsize::new(0);
         let run = |start: usize| {
             let run = self.run(&mut stream(seed, [start as u64]), &context.silent())?;
@@ -167,7 +165,7 @@ impl<'a> KMeans<'a> {
 }
 
 /// The direction of each topic's sum of members, given as `(point, topic, weight)`.
-fn directions(
+pub fn directions(
     points: &Rows,
     topics: usize,
     members: impl Iterator<Item = (usize, usize, f32)>,

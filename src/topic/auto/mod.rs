@@ -6,6 +6,7 @@
 mod centres;
 mod choose;
 mod fitted;
+mod follow;
 mod hints;
 mod kmeans;
 mod points;
@@ -20,6 +21,7 @@ use crate::error::ensure;
 use crate::vectorize::TermMatrix;
 use crate::{Context, DEFAULT_SEED, Result};
 use centres::Sums;
+use follow::follow_examples;
 use kmeans::KMeans;
 use sample::Sample;
 use space::Space;
@@ -63,7 +65,8 @@ impl Auto {
         Self { topics, iterations: kmeans::ITERATIONS, seed: DEFAULT_SEED }
     }
 
-    /// Sets the most steps of each run of k-means: 50 by default.
+    /// Sets the most steps of each run of k-means: 50 by default. None is run if every topic is
+    /// guided.
     #[must_use]
     pub fn iterations(self, iterations: usize) -> Self {
         Self { iterations, ..self }
@@ -93,8 +96,12 @@ impl Auto {
         }
 
         let space = Space::of(&sample, self.topics, self.seed, context)?;
-        let kmeans = KMeans::new(&space, self.topics, &sample.given).iterations(self.iterations);
-        let found = kmeans.best_of(STARTS, self.seed, context)?;
+        let found = if sample.guided() == self.topics {
+            follow_examples(&sample, &space, self.topics, self.seed, context)?
+        } else {
+            let kmeans = KMeans::new(&sample, &space, self.topics).iterations(self.iterations);
+            kmeans.best_of(STARTS, self.seed, context)?
+        };
         let mut sums = Sums::of_sample(&sample, &found, self.topics);
         if !sample.is_whole {
             // Terms that the sample lacks get their weights here.

@@ -22,6 +22,9 @@ pub struct Sample {
 }
 
 impl Sample {
+    /// An example counts as this many documents.
+    pub const EXAMPLE_WEIGHT: f32 = 5.0;
+
     pub fn draw(corpus: &View, topics: usize, seed: u64) -> Result<Self> {
         let mut rows = shuffled_rows_with_terms(corpus, seed);
         ensure::enough("documents with a term for so many topics", rows.len(), topics)?;
@@ -30,6 +33,16 @@ impl Sample {
         rows.truncate(size);
         rows.sort_unstable();
         Ok(Self { view: corpus.select(&rows), given: vec![None; rows.len()], is_whole })
+    }
+
+    /// The row and topic of each example.
+    pub fn examples(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.given.iter().enumerate().filter_map(|(row, &topic)| Some((row, topic?.index())))
+    }
+
+    /// How many topics have examples.
+    pub fn guided(&self) -> usize {
+        self.examples().map(|(_, topic)| topic + 1).max().unwrap_or(0)
     }
 
     /// Appends the examples or, of very many, an equal number of each topic. They have no vectors.

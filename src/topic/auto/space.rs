@@ -20,6 +20,8 @@ const PROBES: usize = 1024;
 pub struct Space {
     pub points: Points,
     pub weights: Vec<f32>,
+    /// Each row's terms with those of its neighbours, which the points were made from.
+    pub borrowed: TermMatrix,
 }
 
 impl Space {
@@ -28,15 +30,15 @@ impl Space {
         let View { terms, vectors } = &sample.view;
         let count = neighbour_count(terms.rows(), topics);
         let graph = neighbours(terms.into(), count, context)?;
-        let expanded = borrow_terms(terms, &graph);
+        let borrowed = borrow_terms(terms, &graph);
 
         let rank = (2 * topics).clamp(LEAST_RANK, MOST_RANK);
         let svd = Svd { rank, centre: true, tolerance: 0.1, seed };
-        let factors = svd.of(&expanded.sparse(), context)?;
+        let factors = svd.of(&borrowed.sparse(), context)?;
         let latent = match factors.values.len() {
             // Documents that are all alike differ in no direction.
             0 => Array2::zeros((terms.rows(), 1)),
-            _ => to_unit_rows(project(&expanded.sparse(), &factors.right, &factors.origin)),
+            _ => to_unit_rows(project(&borrowed.sparse(), &factors.right, &factors.origin)),
         };
         // The blend also gives a vector to a row that has none.
         let vectors = to_unit_rows(graph.smooth(vectors.view(), 0.5, Weights::Equal)?);
@@ -46,7 +48,7 @@ impl Space {
         let graph = neighbours((&joined).into(), 2 * count, context)?;
         let points =
             Points::new(&to_unit_rows(graph.smooth(joined.view(), 0.5, Weights::Equal)?));
-        Ok(Self { weights: sparseness(&points), points })
+        Ok(Self { weights: sparseness(&points), points, borrowed })
     }
 }
 
