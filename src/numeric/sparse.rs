@@ -67,12 +67,6 @@ impl<'a> Sparse<'a> {
         &self.values
     }
 
-    /// A row's columns, and its values.
-    pub fn row_parts(&self, row: usize) -> (&[u32], &[f32]) {
-        let span = self.offsets[row]..self.offsets[row + 1];
-        (&self.columns[span.clone()], &self.values[span])
-    }
-
     #[inline(always)]
     pub fn row(&self, row: usize) -> impl ExactSizeIterator<Item = (usize, f32)> {
         let span = self.offsets[row]..self.offsets[row + 1];

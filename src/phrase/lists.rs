@@ -55,7 +55,12 @@ impl Lists {
 
     /// Whether there are `lists` lists of numbers below `numbers`.
     pub fn fits(&self, lists: usize, numbers: usize) -> bool {
-        let in_range = self.items.iter().max().is_none_or(|&most| (most as usize) < numbers);
+        let in_range = self
+            .items
+            .par_iter()
+            .with_min_len(1 << 16)
+            .max()
+            .is_none_or(|&most| (most as usize) < numbers);
         self.len() == lists && covers(&self.ends, self.items.len()) && in_range
     }
 }

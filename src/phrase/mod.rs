@@ -23,6 +23,7 @@ mod lookup;
 mod meaning;
 mod nearest;
 mod patents;
+mod postings;
 mod rake;
 mod spellings;
 mod titles;

@@ -9,16 +9,13 @@ use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::lists::Lists;
-use crate::numeric::sparse::Sparse;
+use super::postings::{Posting, SLACK, Sums, TILE, square};
+use crate::numeric::simd::vectorized;
 use crate::vectorize::{Row, TermMatrix};
 
-/// Vectors are scored this many at a time, so that their sums stay in the first-level cache.
-const TILE: usize = 2048;
 /// The query's last classes are skipped while their norm is under this share of the score to beat.
 /// Up to 1 is exact; less makes the bounds tighter, so that fewer vectors need a full product.
 const SKIPPED_SHARE: f32 = 0.6;
-/// More than the rounding error of a bound.
-const SLACK: f32 = 1e-3;
 
 /// The class counts of every phrase. Phrases from the same patents share a vector, which is stored
 /// and scored once. Vectors are numbered from the most classes to the fewest.
@@ -32,16 +29,8 @@ pub struct Vectors {
 
 #[derive(Clone, Debug)]
 struct Postings {
-    vectors_of_class: Sparse<'static>,
-    inverse_norms: Vec<f32>,
+    of_class: Vec<Posting>,
     phrases_of_vector: Lists,
-}
-
-/// What the leading classes of a query say of one vector.
-#[derive(Clone, Copy, Default)]
-struct Partial {
-    dot: f32,
-    square: f32,
 }
 
 impl Vectors {
@@ -85,8 +74,8 @@ impl Vectors {
         let mut scan = Scan::new(self, query, count, except);
         // A phrase's nearest tend to have about as many classes, so starting at its own vector
         // raises the score to beat at once.
-        let own = except.map_or(0, |phrase| self.of_phrase[phrase as usize] as usize / TILE * TILE);
-        scan.visit(own..self.distinct.rows());
+        let own = except.map_or(0, |phrase| self.of_phrase[phrase as usize] as usize / TILE);
+        scan.visit(own..self.distinct.rows().div_ceil(TILE));
         scan.visit(0..own);
         let best = scan.best.heap.into_sorted_vec().into_iter();
         best.map(|(Reverse(score), phrase)| (phrase, f32::from_bits(score))).collect()
@@ -94,12 +83,7 @@ impl Vectors {
 
     fn postings(&self) -> &Postings {
         self.postings.get_or_init(|| Postings {
-            vectors_of_class: self.distinct.sparse().transpose(),
-            inverse_norms: self
-                .distinct
-                .iter()
-                .map(|row| square(row).sqrt().recip() as f32)
-                .collect(),
+            of_class: Posting::all(&self.distinct),
             phrases_of_vector: Lists::inverted(
                 self.distinct.rows(),
                 self.of_phrase.iter().map(|&vector| [vector]),
@@ -133,7 +117,7 @@ impl<'a> Scan<'a> {
             query.iter().map(|(class, weight)| (class, weight / square.sqrt() as f32)).collect();
         classes.sort_by(|a, b| b.1.total_cmp(&a.1));
         let ceilings = running_norms(classes.iter());
-        let cost = |class| (postings.vectors_of_class.row(class).len() as f32).sqrt();
+        let cost = |class: usize| (postings.of_class[class].cost() as f32).sqrt();
         classes.sort_by_cached_key(|&(class, weight)| (cost(class) / (weight * weight)).to_bits());
         let mut rest = running_norms(classes.iter().rev());
         rest.reverse();
@@ -150,45 +134,31 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// `range` starts at a tile.
-    fn visit(&mut self, range: Range<usize>) {
-        let cursor = |&(class, weight): &(usize, f32)| {
-            let (vectors, counts) = self.postings.vectors_of_class.row_parts(class);
-            let skipped = vectors.partition_point(|&vector| (vector as usize) < range.start);
-            (&vectors[skipped..], &counts[skipped..], weight)
-        };
-        let mut cursors: Vec<_> = self.classes.iter().take(self.leading()).map(cursor).collect();
-        let (mut partials, mut touched) = ([Partial::default(); TILE], [0; TILE + 1]);
-        for start in range.step_by(TILE) {
-            let most_classes = self.vectors.distinct.row(start).len().min(self.classes.len());
+    fn visit(&mut self, tiles: Range<usize>) {
+        let leading = self.classes.iter().take(self.leading());
+        let mut cursors: Vec<_> = leading
+            .map(|&(class, weight)| self.postings.of_class[class].cursor_at(tiles.start, weight))
+            .collect();
+        let (mut sums, mut found) = (Sums::ZERO, Vec::new());
+        for tile in tiles {
+            let most_classes = self.vectors.distinct.row(tile * TILE).len().min(self.classes.len());
             if self.ceilings[most_classes] + SLACK < self.best.to_beat() {
                 return;
             }
             // The score to beat only rises, so a class that is skipped once is skipped for good.
             cursors.truncate(self.leading());
-            let mut touches = 0;
-            for (vectors, counts, weight) in &mut cursors {
-                let mut taken = 0;
-                for (&vector, &count) in vectors
-                    .iter()
-                    .zip(*counts)
-                    .take_while(|&(&vector, _)| (vector as usize) < start + TILE)
-                {
-                    let partial = &mut partials[vector as usize % TILE];
-                    touched[touches] = vector as usize;
-                    touches += usize::from(partial.square == 0.0);
-                    partial.dot += *weight * count;
-                    partial.square += count * count;
-                    taken += 1;
+            vectorized!(simd => {
+                for cursor in &mut cursors {
+                    sums.add(cursor, tile);
                 }
-                (*vectors, *counts) = (&vectors[taken..], &counts[taken..]);
-            }
-            for &vector in &touched[..touches] {
-                self.consider(
-                    vector,
-                    std::mem::take(&mut partials[vector % TILE]),
-                    self.rest[cursors.len()],
-                );
+                sums.drain(simd, self.rest[cursors.len()], self.best.to_beat(), &mut found);
+            });
+            found.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+            for (place, bound) in found.drain(..) {
+                if bound < self.best.to_beat() {
+                    break;
+                }
+                self.score(tile * TILE + place);
             }
         }
     }
@@ -198,24 +168,15 @@ impl<'a> Scan<'a> {
         self.rest.partition_point(|&rest| rest >= SKIPPED_SHARE * self.best.to_beat())
     }
 
-    /// `skipped` is the norm of the classes that `partial` leaves out.
-    #[inline]
-    fn consider(&mut self, vector: usize, partial: Partial, skipped: f32) {
-        let scale = self.postings.inverse_norms[vector];
-        // Cauchy-Schwarz bounds what the skipped classes can add.
-        let unseen = (1.0 + SLACK - partial.square * scale * scale).max(0.0).sqrt();
-        if partial.dot * scale + skipped * unseen + SLACK >= self.best.to_beat() {
-            let row = self.vectors.distinct.row(vector);
-            let dot = row
-                .iter()
-                .map(|(class, count)| f64::from(self.dense[class]) * f64::from(count))
-                .sum();
-            let phrases = self.postings.phrases_of_vector.get(vector).iter().copied();
-            self.best.offer(
-                cosine(dot, self.square, square(row)),
-                phrases.filter(|&phrase| Some(phrase) != self.except),
-            );
-        }
+    fn score(&mut self, vector: usize) {
+        let row = self.vectors.distinct.row(vector);
+        let dot =
+            row.iter().map(|(class, count)| f64::from(self.dense[class]) * f64::from(count)).sum();
+        let phrases = self.postings.phrases_of_vector.get(vector).iter().copied();
+        self.best.offer(
+            cosine(dot, self.square, square(row)),
+            phrases.filter(|&phrase| Some(phrase) != self.except),
+        );
     }
 }
 
@@ -270,8 +231,4 @@ pub fn cosine_of(a: Row<'_>, b: Row<'_>) -> f32 {
 /// Counts are summed exactly in `f64`, so that vectors at the same angle tie.
 fn cosine(dot: f64, square: f64, other_square: f64) -> f32 {
     if dot > 0.0 { (dot / (square * other_square).sqrt()) as f32 } else { 0.0 }
-}
-
-pub fn square(row: Row<'_>) -> f64 {
-    row.values.iter().map(|&value| f64::from(value).powi(2)).sum()
 }
