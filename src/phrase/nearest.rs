@@ -15,7 +15,7 @@ use crate::vectorize::{Row, TermMatrix};
 
 /// The query's last classes are skipped while their norm is under this share of the score to beat.
 /// Up to 1 is exact; less makes the bounds tighter, so that fewer vectors need a full product.
-const SKIPPED_SHARE: f32 = 0.6;
+const SKIPPED_SHARE: f32 = 0.5;
 
 /// The class counts of every phrase. Phrases from the same patents share a vector, which is stored
 /// and scored once. Vectors are numbered from the most classes to the fewest.
@@ -153,12 +153,14 @@ impl<'a> Scan<'a> {
                 }
                 sums.drain(simd, self.rest[cursors.len()], self.best.to_beat(), &mut found);
             });
-            found.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+            // The most promising first, since they raise the score to beat for the others.
+            if self.best.count < found.len() {
+                found.select_nth_unstable_by(self.best.count, |a, b| b.1.total_cmp(&a.1));
+            }
             for (place, bound) in found.drain(..) {
-                if bound < self.best.to_beat() {
-                    break;
+                if bound >= self.best.to_beat() {
+                    self.score(tile * TILE + place);
                 }
-                self.score(tile * TILE + place);
             }
         }
     }

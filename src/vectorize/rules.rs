@@ -188,7 +188,8 @@ impl VocabularyRules {
 
         let any_word = words.iter().any(|usage| usage.documents > 0);
         survives(any_word, || {
-            "tokenizing and the stop-word, number and length filters".to_owned()
+            let filters = "tokenizing and the stop-word, number and length filters";
+            format!("{filters} (do the documents have a title or an abstract?)")
         })?;
         if let Some(trusted_from) = rules.spelling {
             forget_misspelled(entries, &mut words, trusted_from.of(documents));
