@@ -153,7 +153,8 @@ impl Plot {
             @for (value, text) in self.x.ticks() {
                 @let [x, _] = self.place([value, self.y.low]);
                 path d={ "M" (px(x)) " " (bottom) "v4" } stroke=(colour::NEUTRAL) {}
-                (lettering::caption(&text, [x, bottom + 17.0], "middle"))
+                @let reach = lettering::widest([text.as_str()]) / 2.0;
+                (lettering::caption(&text, [x.max(reach).min(self.width - reach), bottom + 17.0], "middle"))
             }
             (lettering::caption(&self.x.name, [(self.left + right) / 2.0, bottom + 33.0], "middle"))
             @for mark in &self.marks { (mark) }
