@@ -190,6 +190,10 @@ fn an_invention_counts_once_by_its_best_record_across_indexes() {
     assert_eq!(index.find("rotor").unwrap().usage(5).patents[0].id, "2");
     assert_eq!((first.patents(), index.patents()), (2, 1));
     assert_eq!(extracted(&Rake::default(), text), ["memory device", "rotor"]);
+    assert_eq!(
+        extracted(&Rake::default(), "the technical field of a magnetic field"),
+        ["magnetic field"]
+    );
 }
 
 #[test]

@@ -20,8 +20,9 @@ const NOUNS_IN_ING: [&str; 44] = [
     "siding", "spacing", "spring", "string", "thing", "timing", "tubing", "winding", "wing",
 ];
 
-/// Stop words that may still be part of a phrase.
-pub const GENERIC_NOUNS: [&str; 5] = ["apparatus", "device", "devices", "system", "systems"];
+/// Words of [`Role::Generic`], some of which are stop words elsewhere.
+pub const GENERIC_WORDS: [&str; 7] =
+    ["apparatus", "device", "devices", "field", "system", "systems", "technical"];
 
 static FILLERS: LazyLock<StopWords> =
     LazyLock::new(|| include_str!("fillers.txt").split_whitespace().collect());
@@ -95,7 +96,7 @@ impl Language {
         };
         match self {
             Self::English if FILLERS.contains(word) => Role::Filler,
-            Self::English if GENERIC_NOUNS.contains(&word) => Role::Generic,
+            Self::English if GENERIC_WORDS.contains(&word) => Role::Generic,
             Self::English if is_participle() => Role::Participle,
             _ => Role::Any,
         }

@@ -12,7 +12,7 @@ use crate::error::ensure;
 use crate::text::tokenize::PatentTokenizer;
 use crate::text::{Analyzer, Numbers, Occurrence, StopWords, Terms, Texts};
 pub(super) use language::Language;
-use language::{GENERIC_NOUNS, Role};
+use language::{GENERIC_WORDS, Role};
 
 /// Finds key phrases: the runs of words between punctuation and stop words.
 ///
@@ -101,7 +101,7 @@ impl Rake {
     pub(super) fn runs(&self, texts: Texts<'_>, language: Language) -> Result<Runs> {
         ensure::nonzero("max_words", self.max_words)?;
         let stop_words =
-            language.stop_words().without(GENERIC_NOUNS).with(self.more_stop_words.iter());
+            language.stop_words().without(GENERIC_WORDS).with(self.more_stop_words.iter());
         let analyzer = Analyzer::new(PatentTokenizer).stop_words(stop_words).numbers(self.numbers);
         let terms = analyzer.min_length(2).analyze(texts)?;
         let roles = (0..terms.distinct()).map(|id| language.role(terms.term(id))).collect();
